@@ -1,0 +1,237 @@
+"""What a strategy or solver sees of a run: the best solution, the best bound and the clock."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple
+
+from graphsolve.errors import InternalError
+from graphsolve.settings import Settings
+from graphsolve.tasks.base import FLOAT_TOLERANCE, Number, Problem, Solution, SolutionT, Violation
+
+
+class Incumbent(NamedTuple):
+    """A solution that has passed the verifier."""
+
+    solution: Any
+    objective: Number
+    by: str
+
+
+class Bound(NamedTuple):
+    """A proof that no solution is better than `value`."""
+
+    value: Number
+    by: str
+
+
+class Infeasible(NamedTuple):
+    """A proof that there is no solution."""
+
+    reason: str | None
+    by: str
+
+
+class Shared(NamedTuple):
+    """Anything else that one job tells the others, such as dual values."""
+
+    key: str
+    value: Any
+
+
+Finding = Incumbent | Bound | Infeasible | Shared
+
+
+@dataclass(frozen=True)
+class Job:
+    """Work for one child process: `function(problem, search, *arguments)`.
+
+    The function is given as `package.module:name`, so that only the child imports its libraries.
+    Jobs start in order, each as soon as `threads` of the run's threads are free.
+    """
+
+    function: str
+    arguments: tuple[Any, ...] = ()
+    threads: int = 1
+
+
+class Search(Generic[SolutionT]):
+    """The state of a run. Each process holds one, and the runner passes findings between them.
+
+    Objectives and bounds are in the problem's own units. Every method may be called from any thread.
+    """
+
+    def __init__(
+        self,
+        problem: Problem[SolutionT],
+        settings: Settings,
+        deadline: float | None = None,
+        publish: Callable[[Finding], None] | None = None,
+    ) -> None:
+        self.problem = problem
+        # In a job, `settings.threads` is that job's share.
+        self.settings = settings
+        self.deadline = time.monotonic() + settings.time_limit if deadline is None else deadline
+        self.incumbent: Incumbent | None = None
+        self.best_bound: Bound | None = None
+        self.infeasible: Infeasible | None = None
+        self.shared: dict[str, Any] = {}
+        self.cancelled = False
+        self._publish = publish
+        self._lock = threading.RLock()
+
+    @property
+    def best(self) -> SolutionT | None:
+        """The best solution that any job has found."""
+        return None if self.incumbent is None else self.incumbent.solution
+
+    @property
+    def objective(self) -> Number | None:
+        """The objective to beat."""
+        return None if self.incumbent is None else self.incumbent.objective
+
+    @property
+    def bound(self) -> Number | None:
+        """The strongest bound that any job has proved."""
+        return None if self.best_bound is None else self.best_bound.value
+
+    @property
+    def gap(self) -> float | None:
+        """The distance between objective and bound, as a fraction of the larger."""
+        objective, bound = self.objective, self.bound
+        if objective is None or bound is None:
+            return None
+        if not self.problem.better(bound, objective):
+            return 0.0
+        gap = float(abs(objective - bound) / max(abs(objective), abs(bound)))
+        return 0.0 if isinstance(objective, float) and gap <= FLOAT_TOLERANCE else gap
+
+    @property
+    def settled(self) -> bool:
+        """Whether the answer is as good as was asked for."""
+        gap = self.gap
+        return self.infeasible is not None or (gap is not None and gap <= self.settings.gap)
+
+    @property
+    def time_left(self) -> float:
+        """Seconds until the deadline."""
+        return max(0.0, self.deadline - time.monotonic())
+
+    @property
+    def done(self) -> bool:
+        """Whether to stop. A job that returns promptly keeps its process warm for the next run."""
+        return self.cancelled or self.settled or time.monotonic() >= self.deadline
+
+    def offer(self, solution: SolutionT, by: str) -> Number:
+        """Verify a solution, keep it if it is the best so far, and return its objective."""
+        try:
+            objective = self.problem.evaluate(solution)
+        except Violation as violation:
+            raise InternalError(f"{by} gave an invalid solution: {violation}") from violation
+        self._announce(Incumbent(solution, objective, by))
+        return objective
+
+    def prove_bound(self, value: Number, by: str) -> None:
+        """Record that no solution is better than `value`. Pass an exact number where there is one."""
+        self._announce(Bound(self.problem.round_bound(value), by))
+
+    def prove_exhausted(self, by: str, reason: str | None = None) -> None:
+        """Record that nothing beats the incumbent: it is optimal or, without one, there is no solution."""
+        objective = self.objective
+        self._announce(Infeasible(reason, by) if objective is None else Bound(objective, by))
+
+    def prove_infeasible(self, by: str, reason: str | None = None) -> None:
+        """Record that there is no solution at all."""
+        self._announce(Infeasible(reason, by))
+
+    def share(self, key: str, value: Any) -> None:
+        """Set `shared[key]` in every job."""
+        self._announce(Shared(key, value))
+
+    def findings(self) -> list[Finding]:
+        """Return what a job that starts now needs to know."""
+        known = [finding for finding in (self.incumbent, self.best_bound) if finding is not None]
+        return [*known, *(Shared(*item) for item in self.shared.items())]
+
+    def absorb(self, finding: Finding) -> bool:
+        """Take in a finding and tell whether it was news. Contradictions raise InternalError."""
+        with self._lock:
+            match finding:
+                case Incumbent() if self.problem.better(finding.objective, self.objective):
+                    self.incumbent = finding
+                case Bound() if self.bound is None or self.problem.better(self.bound, finding.value):
+                    self.best_bound = finding
+                case Infeasible() if self.infeasible is None:
+                    self.infeasible = finding
+                case Shared():
+                    self.shared[finding.key] = finding.value
+                case _:
+                    return False
+            self._check_consistency()
+            return True
+
+    def _announce(self, finding: Finding) -> None:
+        with self._lock:
+            if self.absorb(finding) and self._publish is not None:
+                self._publish(finding)
+
+    def _check_consistency(self) -> None:
+        found, bound = self.incumbent, self.best_bound
+        if found is None:
+            return
+        if self.infeasible is not None:
+            raise InternalError(f"{self.infeasible.by} claimed infeasibility, but {found.by} has a solution")
+        if bound is not None and self.problem.better(found.objective, bound.value):
+            rounding = FLOAT_TOLERANCE * abs(found.objective) if isinstance(found.objective, float) else 0
+            if abs(found.objective - bound.value) > rounding:
+                raise InternalError(
+                    f"{bound.by} claimed the bound {bound.value}, but {found.by} reached {found.objective}"
+                )
+            self.best_bound = Bound(found.objective, bound.by)
+
+
+class SubSearch(Search[SolutionT]):
+    """The search of a smaller problem whose solutions lift to a larger one.
+
+    A solution worth `x` here is worth `x + offset` or better there, and both problems have the same sense.
+    With `exact`, the smaller problem keeps an optimal solution unless the parent's incumbent is one, so its
+    proofs pass up. Without it, as for a neighbourhood, they stay here.
+    """
+
+    def __init__(
+        self,
+        parent: Search[Any],
+        problem: Problem[SolutionT],
+        lift: Callable[[SolutionT], Solution],
+        *,
+        exact: bool,
+        offset: Number = 0,
+        seconds: float | None = None,
+    ) -> None:
+        deadline = parent.deadline if seconds is None else min(parent.deadline, time.monotonic() + seconds)
+        super().__init__(problem, parent.settings, deadline, self._pass_up)
+        self._parent, self._lift, self._exact, self._offset = parent, lift, exact, offset
+
+    @property
+    def settled(self) -> bool:
+        # The requested gap is the parent's to judge: the offset changes it.
+        return self.infeasible is not None or self.gap == 0
+
+    @property
+    def done(self) -> bool:
+        return super().done or self._parent.done
+
+    def _pass_up(self, finding: Finding) -> None:
+        parent = self._parent
+        match finding:
+            case Incumbent():
+                parent.offer(self._lift(finding.solution), finding.by)
+            case Bound() if self._exact:
+                value, objective = finding.value + self._offset, parent.objective
+                capped = objective if objective is not None and parent.problem.better(objective, value) else value
+                parent.prove_bound(capped, finding.by)
+            case Infeasible() if self._exact:
+                parent.prove_exhausted(finding.by, finding.reason)

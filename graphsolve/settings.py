@@ -1,0 +1,48 @@
+"""The options of one run."""
+
+from __future__ import annotations
+
+import math
+import os
+from dataclasses import dataclass, field
+
+from graphsolve.errors import InputError
+
+SOLVERS = ("ilp", "cpsat", "sat", "asp", "pddl")
+BACKENDS = ("auto", *SOLVERS)
+DEFAULT_TIME_LIMIT = 10.0
+MAX_SEED = 2**31 - 1
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    """How to solve. Times are wall-clock seconds and memory is in MB."""
+
+    backend: str = "auto"
+    pure: bool = False
+    time_limit: float = DEFAULT_TIME_LIMIT
+    gap: float = 0.0
+    threads: int = field(default_factory=usable_cores)
+    memory_limit: float | None = None
+    seed: int = 0
+    planner: str | None = None
+
+    def __post_init__(self) -> None:
+        rules = [
+            (self.backend in BACKENDS, f"unknown back end {self.backend!r}; use {', '.join(BACKENDS)}"),
+            (not self.pure or self.backend != "auto", f"pure needs a named back end: {', '.join(SOLVERS)}"),
+            (self.planner is None or self.backend == "pddl", "a planner can be chosen only with back end pddl"),
+            (0 < self.time_limit < math.inf, "the time limit must be a positive number of seconds"),
+            (0 <= self.gap <= 1, "the gap must be a fraction from 0 to 1, such as 0.02 for 2%"),
+            (self.threads >= 1, "threads must be 1 or more"),
+            (self.memory_limit is None or self.memory_limit > 0, "the memory limit must be positive, in MB"),
+            (0 <= self.seed <= MAX_SEED, f"the seed must be from 0 to {MAX_SEED}"),
+        ]
+        for holds, message in rules:
+            if not holds:
+                raise InputError(message)

@@ -1,0 +1,138 @@
+"""What every task provides: a problem type, a solution type and the rules that join them."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+# Integers and short decimals stay exact. Only full-precision weights give floats.
+Number = int | Fraction | float
+
+# How close a bound must come to a float objective for `optimal`.
+FLOAT_TOLERANCE = 1e-6
+
+
+def json_number(value: Number | None) -> int | float | None:
+    """Return the value as JSON holds it: whole numbers as integers, the rest as floats."""
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else float(value)
+    return value
+
+
+class Violation(Exception):
+    """A broken rule. `step` counts from 1, and is None where the solution as a whole is at fault."""
+
+    def __init__(self, reason: str, step: int | None = None) -> None:
+        super().__init__(reason, step)
+        self.reason, self.step = reason, step
+
+    def __str__(self) -> str:
+        return self.reason if self.step is None else f"step {self.step}: {self.reason}"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The verifier's answer. It is true when the solution is valid."""
+
+    valid: bool
+    objective: int | float | None = None
+    reason: str | None = None
+    step: int | None = None
+    line: int | None = None
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def __str__(self) -> str:
+        if self.valid:
+            return f"valid: objective {self.objective}"
+        line = "" if self.line is None else f" (line {self.line})"
+        place = "" if self.step is None else f" at step {self.step}{line}"
+        return f"invalid{place}: {self.reason}"
+
+
+class Solution(ABC):
+    """An answer to a problem, valid or not."""
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]:
+        """Return the `solution` object of `--json`."""
+
+    @classmethod
+    @abstractmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """Invert `to_json`, raising InputError for any other shape."""
+
+    def line_of(self, step: int) -> int | None:
+        """Return the line on which a step stood, if the solution came from a file of lines."""
+        return None
+
+
+SolutionT = TypeVar("SolutionT", bound=Solution)
+
+
+class Problem(ABC, Generic[SolutionT]):
+    """One instance of a task. Constructors raise InputError for what makes no sense."""
+
+    task: ClassVar[str]
+    solution_type: ClassVar[type[Solution]]
+    maximise: ClassVar[bool] = False
+    # What `--set` accepts: each name with a short description.
+    parameters: ClassVar[Mapping[str, str]] = {}
+
+    # The format that the problem was read from, which decides how its solutions are written.
+    file_format: str | None = None
+
+    @abstractmethod
+    def evaluate(self, solution: SolutionT) -> Number:
+        """Check every rule and return the objective, or raise Violation at the first broken one."""
+
+    @classmethod
+    @abstractmethod
+    def generate(cls, nodes: int, seed: int = 0, **options: Any) -> Self:
+        """Return a random problem, the same one for the same arguments."""
+
+    @property
+    def objective_step(self) -> int | Fraction | None:
+        """A number of which every objective is a multiple, or None if there is none."""
+        return 1
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Remarks on the input for the summary, such as how many self loops were ignored."""
+        return ()
+
+    def anonymous(self) -> Self:
+        """Return the problem with nodes called 0, 1, 2...: all that strategies and solvers ever see."""
+        return self
+
+    def with_names(self, solution: SolutionT) -> SolutionT:
+        """Translate a solution of `anonymous()` into this problem's own names."""
+        return solution
+
+    def verify(self, solution: SolutionT) -> Verdict:
+        """Judge a solution without raising."""
+        try:
+            return Verdict(True, json_number(self.evaluate(solution)))
+        except Violation as violation:
+            line = None if violation.step is None else solution.line_of(violation.step)
+            return Verdict(False, None, violation.reason, violation.step, line)
+
+    def better(self, value: Number, than: Number | None) -> bool:
+        """Tell whether one objective beats another. Anything beats None."""
+        return than is None or (value > than if self.maximise else value < than)
+
+    def round_bound(self, bound: Number) -> Number:
+        """Tighten a bound to the next possible objective, allowing a float its rounding error first."""
+        step = self.objective_step
+        if step is None:
+            return bound
+        sign = -1 if self.maximise else 1
+        steps = sign * Fraction(bound) / step
+        if isinstance(bound, float):
+            steps -= Fraction(1e-6 + 1e-11 * abs(steps))
+        return sign * math.ceil(steps) * step
