@@ -1,0 +1,77 @@
+"""Answer set programming with clingo."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import clingo
+import numpy as np
+
+from graphsolve.encodings.base import AspEncoding, Atoms
+from graphsolve.encodings.scale import require_capacity
+from graphsolve.solvers.report import Report
+
+_CORE_GUIDED = "usc,oll,disjoint,stratify"
+# Core-guided search gives bounds and proofs, but may find no answer until its last step. So a single thread
+# first spends this many conflicts on branch and bound.
+_OPENING_CONFLICTS = 10_000
+
+
+def solve(encoding: AspEncoding[Any], report: Report) -> None:
+    """Ground once, then search for better answer sets and for bounds."""
+    threads = report.settings.threads
+    options = {"parallel-mode": min(threads, 64), "seed": report.settings.seed, "warn": "none", **report.options}
+    control = clingo.Control([f"--{name}={value}" for name, value in options.items()])
+    control.add("base", [], _text(encoding))
+    control.ground([("base", [])])
+    configuration: Any = control.configuration
+
+    def consider(answer: clingo.Model) -> bool:
+        report.found(encoding.decode(_atoms(answer)), sum(answer.cost))
+        if not answer.cost:
+            report.exhausted()
+        return not report.done
+
+    def search(conflicts: int | str) -> None:
+        cutoff = report.cutoff
+        configuration.solve.opt_mode = "opt" if cutoff is None else f"opt,{cutoff}"
+        configuration.solve.solve_limit = str(conflicts)
+        with report.interrupting(control.interrupt):
+            result = control.solve(on_model=consider, on_unsat=lambda lower: report.bound(sum(lower)))
+        if result.exhausted and not result.interrupted:
+            report.exhausted()
+
+    # With more threads, clingo's own portfolio runs both kinds of search side by side.
+    if threads == 1 and "opt-strategy" not in options:
+        search(_OPENING_CONFLICTS)
+        configuration.solver.opt_strategy = _CORE_GUIDED
+        configuration.solver.opt_usc_shrink = "min"
+    if not report.done:
+        search("umax")
+
+
+def write(encoding: AspEncoding[Any], path: Path) -> None:
+    """Write the program and its facts as one file."""
+    path.write_text(_text(encoding), encoding="utf-8")
+
+
+def _text(encoding: AspEncoding[Any]) -> str:
+    lines = [*(file.read_text(encoding="utf-8") for file in encoding.files), "#program base.", "% The instance"]
+    for predicate, given in encoding.facts.items():
+        table = np.asarray(given)
+        if table.size:
+            require_capacity(int(np.abs(table).max()), "asp")
+            rows = table.astype(np.int64, casting="same_kind").reshape(len(table) if table.ndim else 1, -1)
+            fact = f"{predicate}({','.join(['%d'] * rows.shape[1])})."
+            lines.append("\n".join([fact] * len(rows)) % tuple(rows.ravel().tolist()))
+    return "\n".join(lines) + "\n"
+
+
+def _atoms(answer: clingo.Model) -> Atoms:
+    rows = defaultdict(list)
+    for symbol in answer.symbols(shown=True):
+        rows[symbol.name].append([argument.number for argument in symbol.arguments])
+    tables = {name: np.array(sorted(found), np.int64) for name, found in rows.items()}
+    return defaultdict(lambda: np.empty((0, 0), np.int64), tables)

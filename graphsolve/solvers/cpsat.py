@@ -1,0 +1,177 @@
+"""OR-Tools' CP-SAT. The model goes straight into its protocol buffer, which spares the import of pandas."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from ortools.sat.python import cp_model_helper as cp
+
+from graphsolve.encodings.base import ConstraintEncoding
+from graphsolve.encodings.model import TRUE, UNBOUNDED, Constraints, Ints, Model, Rows, assignment, join
+from graphsolve.errors import InternalError, UnsupportedError
+from graphsolve.solvers.linear import cost_vector, hinted, plain
+from graphsolve.solvers.networks import add_depths, with_degrees
+from graphsolve.solvers.report import Report
+
+# With fewer than eight workers, CP-SAT's own choice leaves out the searches that give bounds.
+_SUBSOLVERS = ("max_lp", "core", "default_lp", "quick_restart", "no_lp")
+_FULL_PORTFOLIO = 8
+# In CP-SAT's deterministic time. Lazy rows can be added only between rounds.
+_FIRST_ROUND = 0.5
+_BOOLEAN_FIELDS = {"clause": "bool_or", "at_most_one": "at_most_one", "exactly_one": "exactly_one"}
+
+
+def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
+    """Solve in one round or, if there are lazy constraints, in as many as they need."""
+    model = encoding.model
+    proto, parameters = _build(model), _parameters(report)
+    if model.lazy:
+        parameters.max_deterministic_time = _FIRST_ROUND
+    cuts = Constraints()
+
+    def consider(solution: Any) -> None:
+        values = assignment(np.fromiter(solution, np.int64, model.size))
+        known = len(cuts.rows)
+        for lazy in model.lazy:
+            lazy.separate(values, cuts)
+        if len(cuts.rows) == known:
+            report.found(encoding.decode(values), model.cost(values))
+
+    while not report.done:
+        _start_from_best(proto, encoding, report)
+        response = _search(proto, parameters, report, consider)
+        if response.status == cp.MODEL_INVALID:
+            raise UnsupportedError(f"CP-SAT cannot hold this problem: {response.solution_info.splitlines()[0]}")
+        if response.status == cp.INFEASIBLE:
+            report.exhausted()
+        elif response.status in (cp.OPTIMAL, cp.FEASIBLE):
+            consider(response.solution)
+            report.bound(round(response.best_objective_bound))
+        if not model.lazy:
+            return
+        if not cuts.rows:
+            parameters.max_deterministic_time *= 4
+        while cuts.rows:
+            _add_rows(proto, cuts.rows.pop())
+
+
+def write(encoding: ConstraintEncoding[Any], path: Path) -> None:
+    """Write the model's protocol buffer: as text if the name ends in `txt`, and otherwise in binary."""
+    if not cp.CpSatHelper.write_model_to_file(_build(encoding.model), str(path)):
+        raise OSError("CP-SAT could not write its model")
+
+
+def _search(proto: Any, parameters: Any, report: Report, consider: Callable[[Any], None]) -> Any:
+    solver = cp.SolveWrapper()
+    errors: list[Exception] = []
+
+    # An exception must not unwind through CP-SAT's threads.
+    def guarded(action: Callable[[], None]) -> None:
+        try:
+            action()
+        except Exception as error:
+            errors.append(error)
+            solver.stop_search()
+
+    class Listener(cp.SolutionCallback):  # type: ignore[misc]
+        def OnSolutionCallback(self) -> None:
+            guarded(lambda: consider(self.Response().solution))
+
+    listener = Listener()
+    parameters.max_time_in_seconds = report.search.time_left
+    solver.set_parameters(parameters)
+    solver.add_solution_callback(listener)
+    solver.add_best_bound_callback(lambda bound: guarded(lambda: report.bound(round(bound))))
+    with report.interrupting(solver.stop_search):
+        response = solver.solve(proto)
+    if errors:
+        raise errors[0]
+    return response
+
+
+def _parameters(report: Report) -> Any:
+    parameters = cp.SatParameters()
+    threads = report.settings.threads
+    chosen: dict[str, Any] = {
+        "num_workers": threads,
+        "random_seed": report.settings.seed,
+        "catch_sigint_signal": False,
+        "absolute_gap_limit": 0,
+    }
+    if threads == 1:
+        chosen["linearization_level"] = 2
+    elif threads < _FULL_PORTFOLIO:
+        chosen["subsolvers"] = _SUBSOLVERS[: threads - 1]
+    for name, value in {**chosen, **report.options}.items():
+        text = list(value) if isinstance(value, list | tuple) else value
+        if not parameters.merge_text_format(f"{name}: {text}"):
+            raise InternalError(f"CP-SAT does not take {name}: {text}")
+    return parameters
+
+
+def _start_from_best(proto: Any, encoding: ConstraintEncoding[Any], report: Report) -> None:
+    variables, values = hinted(encoding, report.search.best)
+    proto.clear_solution_hint()
+    if len(variables):
+        proto.solution_hint.vars.extend([0, TRUE, *variables.tolist()])
+        proto.solution_hint.values.extend([0, 1, *values.tolist()])
+    cutoff = report.cutoff
+    if cutoff is not None:
+        # The hint stays feasible, so that CP-SAT's neighbourhood searches can start from it.
+        most = cutoff + bool(len(variables)) - round(proto.objective.offset)
+        proto.objective.domain.clear()
+        proto.objective.domain.extend([-UNBOUNDED, min(most, UNBOUNDED)])
+
+
+def _build(model: Model) -> Any:
+    model = with_degrees(model, circuits=False)
+    for tree in model.trees:
+        add_depths(model, tree)
+    proto = cp.CpModelProto()
+    add_variable = proto.variables.add
+    for domain in np.column_stack([model.lower, model.upper]).tolist():
+        add_variable().domain.extend(domain)
+    for rows in model.rows:
+        _add_rows(proto, rows)
+    for network in model.circuits:
+        # CP-SAT marks a node that is left out by a loop.
+        nodes = np.arange(len(network.visited))
+        circuit = proto.constraints.add().circuit
+        circuit.tails.extend(join([network.tails, nodes]).tolist())
+        circuit.heads.extend(join([network.heads, nodes]).tolist())
+        circuit.literals.extend(_references(join([network.arcs, -network.visited])))
+    costs, constant = cost_vector(model)
+    proto.objective.vars.extend(np.flatnonzero(costs).tolist())
+    proto.objective.coeffs.extend(costs[costs != 0].tolist())
+    proto.objective.offset = constant
+    return proto
+
+
+def _add_rows(proto: Any, rows: Rows) -> None:
+    add = proto.constraints.add
+    if rows.kind != "linear":
+        field, literals = _BOOLEAN_FIELDS[rows.kind], _references(rows.terms)
+        for start, end in pairwise(rows.starts.tolist()):
+            getattr(add(), field).literals.extend(literals[start:end])
+        return
+    rows = plain(rows)
+    terms, coefficients = rows.terms.tolist(), rows.coefficients.tolist()
+    domains = np.column_stack([rows.lower, rows.upper]).tolist()
+    spans = pairwise(rows.starts.tolist())
+    for (start, end), domain, condition in zip(spans, domains, _references(rows.only_if), strict=True):
+        constraint = add()
+        if condition != TRUE:
+            constraint.enforcement_literal.append(condition)
+        linear = constraint.linear
+        linear.vars.extend(terms[start:end])
+        linear.coeffs.extend(coefficients[start:end])
+        linear.domain.extend(domain if domain[0] <= domain[1] else [])
+
+
+def _references(literals: Ints) -> list[int]:
+    references: list[int] = (literals - (literals < 0)).tolist()
+    return references

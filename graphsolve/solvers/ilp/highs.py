@@ -1,0 +1,115 @@
+"""HiGHS: whole programs, and the root relaxation of those that need cuts."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import highspy
+import numpy as np
+
+from graphsolve.encodings.base import ConstraintEncoding
+from graphsolve.errors import InternalError
+from graphsolve.solvers.ilp.matrix import Matrix, Program
+from graphsolve.solvers.linear import hinted
+from graphsolve.solvers.report import Report
+
+_STATUS = highspy.HighsModelStatus
+_NO_SOLUTION = (_STATUS.kInfeasible, _STATUS.kUnboundedOrInfeasible)
+# Cutting ends once this many rounds in a row have raised the bound by next to nothing.
+_STALLED_ROUNDS = 15
+
+
+def load(program: Program, *, whole: bool) -> Any:
+    """Return a silent solver that holds the program, or its relaxation."""
+    highs = highspy.Highs()
+    highs.silent()
+    size = len(program.costs)
+    columns = np.arange(size, dtype=np.int32)
+    highs.addVars(size, program.lower.astype(float), program.upper.astype(float))
+    highs.changeColsCost(size, columns, program.costs.astype(float))
+    highs.changeObjectiveOffset(program.constant)
+    if whole:
+        highs.changeColsIntegrality(size, columns, np.ones(size, np.uint8))
+    _add_rows(highs, program.matrix)
+    return highs
+
+
+def branch(program: Program, encoding: ConstraintEncoding[Any], report: Report) -> None:
+    """Solve a program that needs no cuts of ours."""
+    highs = load(program, whole=True)
+    variables, values = hinted(encoding, report.search.best)
+    options: dict[str, Any] = {"mip_rel_gap": 0.0, "mip_feasibility_tolerance": program.tolerance}
+    if report.cutoff is not None:
+        # The hint stays feasible, so that HiGHS's neighbourhood searches can start from it.
+        options["objective_bound"] = report.cutoff + bool(len(variables)) + 0.5
+    _configure(highs, report, {**options, **report.options})
+    if len(variables):
+        highs.setSolution(len(variables), variables.astype(np.int32), values.astype(float))
+
+    def consider(point: Any) -> None:
+        program.examine(np.rint(point), encoding, report)
+
+    def poll(event: Any) -> None:
+        # An infinite bound is HiGHS's way to say that it has none yet, or that the search is over.
+        report.float_bound(event.data_out.mip_dual_bound)
+        event.interrupt(report.done)
+
+    highs.cbMipImprovingSolution.subscribe(lambda event: consider(event.data_out.mip_solution))
+    highs.cbMipInterrupt.subscribe(poll)
+    status = _run(highs, report)
+    if highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible:
+        consider(highs.getSolution().col_value)
+    if status == _STATUS.kOptimal or status in _NO_SOLUTION:
+        report.exhausted()
+
+
+def cut_root(program: Program, encoding: ConstraintEncoding[Any], report: Report) -> Matrix:
+    """Tighten the relaxation with cuts, and return the program's rows and the cuts that still bind."""
+    highs = load(program, whole=False)
+    _configure(highs, report, {})
+    highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(report.done))
+    own_rows, best, stalled = len(program.matrix), -np.inf, 0
+    while not report.done:
+        status = _run(highs, report)
+        if status in _NO_SOLUTION:
+            report.exhausted()
+        if status != _STATUS.kOptimal:
+            break
+        value, solution = highs.getObjectiveValue(), highs.getSolution()
+        report.float_bound(value)
+        cuts = program.examine(np.array(solution.col_value), encoding, report)
+        stalled = 0 if value > best + 1e-5 * abs(value) else stalled + 1
+        best = max(best, value)
+        finished = not len(cuts) or stalled >= _STALLED_ROUNDS
+        if finished or (not stalled and highs.getNumRow() > 2 * own_rows):
+            statuses = highs.getBasis().row_status[own_rows:]
+            slack = own_rows + np.flatnonzero([each == highspy.HighsBasisStatus.kBasic for each in statuses])
+            highs.deleteRows(len(slack), slack.astype(np.int32))
+        _add_rows(highs, cuts)
+        if finished:
+            break
+    highs.ensureRowwise()
+    lp = highs.getLp()
+    parts = lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_, lp.row_lower_, lp.row_upper_
+    return Matrix(*map(np.array, parts))
+
+
+def _configure(highs: Any, report: Report, options: dict[str, Any]) -> None:
+    # The threads belong to the process, and HiGHS fails if their number changes without this.
+    highs.resetGlobalScheduler(True)
+    for name, value in {"threads": report.settings.threads, "random_seed": report.settings.seed, **options}.items():
+        if highs.setOptionValue(name, value) != highspy.HighsStatus.kOk:
+            raise InternalError(f"HiGHS does not take {name} = {value}")
+
+
+def _run(highs: Any, report: Report) -> Any:
+    highs.setOptionValue("time_limit", highs.getRunTime() + report.search.time_left)
+    highs.run()
+    return highs.getModelStatus()
+
+
+def _add_rows(highs: Any, rows: Matrix) -> None:
+    starts, columns = rows.starts[:-1].astype(np.int32), rows.columns.astype(np.int32)
+    status = highs.addRows(len(rows), rows.lower, rows.upper, len(columns), starts, columns, rows.coefficients)
+    if status == highspy.HighsStatus.kError:
+        raise InternalError("HiGHS refused a row")

@@ -1,0 +1,91 @@
+"""The model as a MIP solver takes it, and the cuts that stand for its circuits, trees and lazy rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphsolve.encodings.base import ConstraintEncoding
+from graphsolve.encodings.model import TRUE, UNBOUNDED, Constraints, Ints, Model, Rows, assignment, grouped, join
+from graphsolve.errors import UnsupportedError
+from graphsolve.solvers.linear import activity_range, cost_vector, plain, stacked
+from graphsolve.solvers.networks import add_entry_cut, detached_cycles, node_mask, starved_sets
+from graphsolve.solvers.report import Report
+
+Floats = NDArray[np.float64]
+
+_DEFAULT_TOLERANCE, _FINEST_TOLERANCE = 1e-6, 1e-9
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """Unconditional rows, in compressed sparse form."""
+
+    starts: Ints
+    columns: Ints
+    coefficients: Floats
+    lower: Floats
+    upper: Floats
+
+    def __len__(self) -> int:
+        return len(self.lower)
+
+
+class Program:
+    """A model whose degree rows are in place, as arrays. A column's number is its variable's."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.lower, self.upper = model.lower, model.upper
+        self.costs, self.constant = cost_vector(model)
+        self.matrix = self.linearise(model.rows)
+        # Rounding a solution that is within tolerance must not break a row.
+        largest = float(np.abs(self.matrix.coefficients).max(initial=1))
+        self.tolerance = min(_DEFAULT_TOLERANCE, 0.1 / largest)
+        if self.tolerance < _FINEST_TOLERANCE:
+            raise UnsupportedError(
+                f"back end ilp is exact for coefficients up to {0.1 / _FINEST_TOLERANCE:,.0f}, and this problem "
+                f"needs {largest:,.0f}; use smaller or shorter weights, or another back end"
+            )
+
+    def linearise(self, blocks: list[Rows]) -> Matrix:
+        """Give each side of a conditional row the least big-M that lifts it."""
+        rows = plain(stacked(blocks))
+        conditional = rows.only_if != TRUE
+        if conditional.any():
+            least, most = activity_range(rows, self.lower, self.upper)
+            lifted = Constraints()
+            for chosen, slack, lower, upper in (
+                (~conditional, 0 * least, rows.lower, rows.upper),
+                (conditional & (rows.lower > least), rows.lower - least, rows.lower, 0 * least + UNBOUNDED),
+                (conditional & (rows.upper < most), rows.upper - most, 0 * least - UNBOUNDED, rows.upper),
+            ):
+                row_of = join([rows.row_of_term, np.arange(len(rows))])
+                kept, number = chosen[row_of], np.cumsum(chosen) - 1
+                terms = grouped(number[row_of[kept]], join([rows.terms, -rows.only_if])[kept], int(chosen.sum()))
+                lifted.add_linear(terms, join([rows.coefficients, slack])[kept], lower[chosen], upper[chosen])
+            rows = plain(stacked(lifted.rows))
+        sides = (np.where(abs(side) < UNBOUNDED, side, np.copysign(np.inf, side)) for side in (rows.lower, rows.upper))
+        return Matrix(rows.starts, rows.terms, rows.coefficients.astype(float), *sides)
+
+    def examine(self, point: Floats, encoding: ConstraintEncoding[Any], report: Report) -> Matrix:
+        """Return cuts that a point of the relaxation breaks. A whole point that breaks none is reported."""
+        model, cuts = self.model, Constraints()
+        rounded = np.rint(point)
+        whole = bool(np.abs(point - rounded).max() <= self.tolerance)
+        values = assignment(rounded.astype(np.int64) if whole else point)
+        for network in model.circuits + model.trees:
+            cycles = detached_cycles(network, values[network.arcs] > 1 - self.tolerance)
+            sets = [node_mask(network, network.heads[cycle]) for cycle in cycles]
+            for inside in sets if whole else starved_sets(network, values):
+                add_entry_cut(cuts, network, inside, values, sparse=True)
+        if not (whole and cuts.rows):
+            for lazy in model.lazy:
+                if whole or lazy.fractional:
+                    lazy.separate(values, cuts)
+        if whole and not cuts.rows:
+            report.found(encoding.decode(values), model.cost(values))
+        return self.linearise(cuts.rows)

@@ -1,0 +1,115 @@
+"""SCIP, through OR-Tools' MathOpt: branch and cut, which HiGHS has no callback for."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from ortools.math_opt import callback_pb2, model_parameters_pb2, model_pb2, parameters_pb2, result_pb2
+from ortools.math_opt.core.python import solver
+from ortools.util.python.solve_interrupter import SolveInterrupter
+
+from graphsolve.encodings.base import ConstraintEncoding
+from graphsolve.solvers.ilp.matrix import Floats, Matrix, Program
+from graphsolve.solvers.linear import hinted
+from graphsolve.solvers.report import Report
+
+_CANDIDATE, _NODE = callback_pb2.CALLBACK_EVENT_MIP_SOLUTION, callback_pb2.CALLBACK_EVENT_MIP_NODE
+_PROVED = (result_pb2.TERMINATION_REASON_OPTIMAL, result_pb2.TERMINATION_REASON_INFEASIBLE)
+
+
+def branch_and_cut(program: Program, rows: Matrix, encoding: ConstraintEncoding[Any], report: Report) -> None:
+    """Solve the program from these rows, adding the others as candidates and LP points break them."""
+    interrupter = SolveInterrupter()
+    errors: list[Exception] = []
+
+    def respond(data: Any) -> Any:
+        response = callback_pb2.CallbackResultProto()
+        try:
+            if data.mip_stats.HasField("dual_bound") and abs(data.mip_stats.dual_bound) < 1e19:
+                report.float_bound(data.mip_stats.dual_bound)
+            if data.HasField("primal_solution_vector"):
+                point, whole = _dense(data.primal_solution_vector, program), data.event == _CANDIDATE
+                _add_cuts(response, program.examine(np.rint(point) if whole else point, encoding, report))
+        except Exception as error:
+            errors.append(error)
+            response.terminate = True
+        return response
+
+    hints = model_parameters_pb2.ModelSolveParametersProto()
+    variables, values = hinted(encoding, report.search.best)
+    if len(variables):
+        hint = hints.solution_hints.add().variable_values
+        hint.ids.extend(variables.tolist())
+        hint.values.extend(values.tolist())
+    events = callback_pb2.CallbackRegistrationProto(
+        request_registration=[_CANDIDATE, _NODE], add_lazy_constraints=True
+    )
+    with report.interrupting(interrupter.interrupt):
+        result = solver.solve(
+            _build(program, rows),
+            parameters_pb2.SOLVER_TYPE_GSCIP,
+            parameters_pb2.SolverInitializerProto(),
+            _parameters(program, report),
+            hints,
+            None,
+            events,
+            respond,
+            interrupter.pybind_interrupter,
+        )
+    if errors:
+        raise errors[0]
+    for solution in result.solutions[:1]:
+        program.examine(np.rint(_dense(solution.primal_solution.variable_values, program)), encoding, report)
+    if result.termination.reason in _PROVED or result.termination.limit == result_pb2.LIMIT_CUTOFF:
+        report.exhausted()
+
+
+def _parameters(program: Program, report: Report) -> Any:
+    parameters = parameters_pb2.SolveParametersProto(random_seed=report.settings.seed)
+    parameters.time_limit.FromTimedelta(timedelta(seconds=report.search.time_left))
+    if report.cutoff is not None:
+        parameters.cutoff_limit = report.cutoff + 0.5
+    scip = parameters.gscip
+    scip.real_params["numerics/feastol"] = program.tolerance
+    scip.bool_params["misc/catchctrlc"] = False
+    # These reason from the rows that SCIP can see, as if there were no others.
+    scip.bool_params["misc/allowstrongdualreds"] = scip.bool_params["misc/allowweakdualreds"] = False
+    scip.int_params["misc/usesymmetry"] = 0
+    return parameters
+
+
+def _build(program: Program, rows: Matrix) -> Any:
+    proto = model_pb2.ModelProto()
+    size = len(program.costs)
+    proto.variables.ids.extend(range(size))
+    proto.variables.lower_bounds.extend(program.lower.tolist())
+    proto.variables.upper_bounds.extend(program.upper.tolist())
+    proto.variables.integers.extend([True] * size)
+    proto.objective.offset = program.constant
+    proto.objective.linear_coefficients.ids.extend(np.flatnonzero(program.costs).tolist())
+    proto.objective.linear_coefficients.values.extend(program.costs[program.costs != 0].tolist())
+    proto.linear_constraints.ids.extend(range(len(rows)))
+    proto.linear_constraints.lower_bounds.extend(rows.lower.tolist())
+    proto.linear_constraints.upper_bounds.extend(rows.upper.tolist())
+    row_of = np.repeat(np.arange(len(rows)), np.diff(rows.starts))
+    order = np.lexsort([rows.columns, row_of])
+    proto.linear_constraint_matrix.row_ids.extend(row_of.tolist())
+    proto.linear_constraint_matrix.column_ids.extend(rows.columns[order].tolist())
+    proto.linear_constraint_matrix.coefficients.extend(rows.coefficients[order].tolist())
+    return proto
+
+
+def _add_cuts(response: Any, cuts: Matrix) -> None:
+    for (start, end), lower, upper in zip(pairwise(cuts.starts.tolist()), cuts.lower, cuts.upper, strict=True):
+        cut = response.cuts.add(lower_bound=lower, upper_bound=upper, is_lazy=True)
+        cut.linear_expression.ids.extend(cuts.columns[start:end].tolist())
+        cut.linear_expression.values.extend(cuts.coefficients[start:end].tolist())
+
+
+def _dense(vector: Any, program: Program) -> Floats:
+    point = np.zeros(len(program.costs))
+    point[list(vector.ids)] = list(vector.values)
+    return point
