@@ -1,0 +1,1 @@
+"""Text in and out, one module per format."""

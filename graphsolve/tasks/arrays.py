@@ -1,0 +1,57 @@
+"""Array routines that graphs and verifiers share. They need only NumPy, which keeps `verify` quick to start."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.tasks.weights import Ints, Mask
+
+
+def stable_sort(keys: Ints, bound: int) -> tuple[Ints, Ints]:
+    """Sort keys from 0 to `bound`, and return them with the stable order that does it."""
+    bits = len(keys).bit_length()
+    if int(bound).bit_length() + bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # Sorting values is several times faster than argsort, so each key carries its place in its low bits.
+    packed = keys << bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    order = packed & ((1 << bits) - 1)
+    packed >>= bits
+    return packed, order
+
+
+def repeats(keys: Ints, bound: int) -> Mask:
+    """Mark each key that has occurred before."""
+    ordered, order = stable_sort(keys, bound)
+    repeated = np.zeros(len(keys), bool)
+    repeated[order[1:][ordered[1:] == ordered[:-1]]] = True
+    return repeated
+
+
+def mask_of(numbers: Ints, size: int) -> Mask:
+    """Return the mask that is true at the given numbers."""
+    mask = np.zeros(size, bool)
+    mask[numbers] = True
+    return mask
+
+
+def offsets_of(rows: Ints, size: int) -> Ints:
+    """Return where each row starts, and where the last ends, among entries sorted by row."""
+    offsets = np.zeros(size + 1, np.int64)
+    np.cumsum(np.bincount(rows, minlength=size), out=offsets[1:])
+    return offsets
+
+
+def component_labels(node_count: int, tails: Ints, heads: Ints) -> Ints:
+    """Label each node with the lowest node that edges join it to, whatever their direction."""
+    labels = np.arange(node_count)
+    while len(tails):
+        np.minimum.at(labels, np.maximum(tails, heads), np.minimum(tails, heads))
+        while ((above := labels[labels]) != labels).any():
+            labels = above
+        tails, heads = labels[tails], labels[heads]
+        apart = np.flatnonzero(tails != heads)
+        tails, heads = tails[apart], heads[apart]
+    return labels

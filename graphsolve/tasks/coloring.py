@@ -1,0 +1,76 @@
+"""Graph colouring."""
+
+from __future__ import annotations
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.base import Violation
+from graphsolve.tasks.graph_problem import GraphProblem, enforce
+from graphsolve.tasks.names import UNKNOWN, plain
+from graphsolve.tasks.random_graphs import random_graph
+from graphsolve.tasks.solutions import ColorClasses
+from graphsolve.tasks.weights import Ints, Units
+
+
+class Coloring(GraphProblem[ColorClasses]):
+    """The fewest classes of nodes such that no edge lies inside a class. Each class is one step."""
+
+    task = "coloring"
+    solution_type = ColorClasses
+    allows_directed = False
+    allows_empty = True
+    uses_weights = False
+
+    def __init__(self, graph: Any) -> None:
+        self._set_graph(graph, None, None)
+
+    def numbered(self, solution: ColorClasses) -> Ints:
+        """Return a row of node number and colour for each listed node."""
+        classes = [self.graph.names.find_all(members) for members in solution.classes]
+        colors = np.repeat(np.arange(len(classes)), [len(members) for members in classes])
+        return np.column_stack((np.concatenate([np.empty(0, np.int64), *classes]), colors))
+
+    def _follow(self, solution: ColorClasses) -> tuple[Ints, Units]:
+        self._check_type(solution)
+        rows = self.numbered(solution)
+        unknown = np.flatnonzero(rows[:, 0] == UNKNOWN)
+        try:
+            self._gains(rows[: unknown[0]] if len(unknown) else rows)
+        except Violation as violation:
+            assert violation.step is not None
+            raise Violation(violation.reason, int(rows[violation.step - 1, 1]) + 1) from None
+        for color in rows[unknown, 1].tolist():
+            name = next(name for name in solution.classes[color] if name not in self.graph.names)
+            raise Violation(f"{plain(name)!r:.80} is not a node of the graph", color + 1)
+        return rows, mask_of(rows[:, 1], len(solution.classes)).astype(np.int64)
+
+    def _gains(self, steps: Ints) -> Units:
+        graph, (nodes, colors) = self.graph, steps.T
+        place = np.full(graph.node_count, len(nodes))
+        np.minimum.at(place, nodes, np.arange(len(nodes)))
+        color_of = np.append(colors, -1)[place]
+        tail_colors = color_of[graph.tails]
+        inside = np.flatnonzero((tail_colors == color_of[graph.heads]) & (tail_colors >= 0))
+        clashes = np.maximum(place[graph.tails[inside]], place[graph.heads[inside]])
+
+        def explain(i: int) -> str:
+            edge = inside[np.argmax(clashes == i)]
+            tail, head = self._name(graph.tails[edge]), self._name(graph.heads[edge])
+            return f"the neighbours {tail} and {head} have the same colour"
+
+        enforce(self._once_each(nodes, "coloured"), (mask_of(clashes, len(nodes)), explain))
+        return colors
+
+    def _check_finished(self, steps: Ints) -> None:
+        self._require_all(
+            np.flatnonzero(~mask_of(steps[:, 0], self.graph.node_count)), "node {} has no colour"
+        )
+
+    @classmethod
+    def draw(cls, rng: Generator, nodes: int, edges: int | None = None) -> Self:
+        """Draw a graph."""
+        return cls(random_graph(rng, nodes, edges, weighted=False))

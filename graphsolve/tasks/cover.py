@@ -1,0 +1,116 @@
+"""Choosing nodes so that every target is near one. On a directed graph, reach follows the arcs."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.base import json_number
+from graphsolve.tasks.graph_problem import DistanceLimit
+from graphsolve.tasks.node_sets import NodeSetProblem
+from graphsolve.tasks.random_graphs import random_graph, random_nodes
+from graphsolve.tasks.weights import Ints, Mask
+
+
+class CoverProblem(NodeSetProblem):
+    """The cheapest nodes that cover the `targets`, which are distinct and ascending."""
+
+    targets: Ints
+
+    @abstractmethod
+    def covered(self, nodes: Any) -> Mask:
+        """Mark every node, target or not, that the given node numbers cover."""
+
+    def _missed(self, nodes: Ints) -> Ints:
+        missed: Ints = self.targets[~self.covered(nodes)[self.targets]]
+        return missed
+
+
+class DominatingSet(CoverProblem):
+    """The nodes of least total cost such that every other node is a neighbour of one."""
+
+    task = "dominating-set"
+
+    def __init__(self, graph: Any, costs: Any = None, *, directed: bool | None = None) -> None:
+        super().__init__(graph, costs, directed=directed)
+        self.targets = np.arange(self.graph.node_count)
+
+    def covered(self, nodes: Any) -> Mask:
+        graph = self.graph
+        chosen = mask_of(np.asarray(nodes, np.int64), graph.node_count)
+        covered = chosen.copy()
+        covered[graph.heads[chosen[graph.tails]]] = True
+        if not graph.directed:
+            covered[graph.tails[chosen[graph.heads]]] = True
+        return covered
+
+    def _check_finished(self, steps: Ints) -> None:
+        self._require_all(self._missed(steps), "no chosen node dominates node {}")
+
+
+class DistributionCenters(CoverProblem, DistanceLimit):
+    """The centres of least total cost such that every target is within `max_distance` of one."""
+
+    task = "distribution-centers"
+    parameters: ClassVar[Mapping[str, str]] = {
+        "max_distance": "how far a centre reaches",
+        **NodeSetProblem.parameters,
+        "targets": "the nodes to serve, all by default",
+    }
+    uses_weights = True
+
+    def __init__(
+        self,
+        graph: Any,
+        max_distance: Any,
+        costs: Any = None,
+        targets: Iterable[Hashable] | None = None,
+        *,
+        weight: str | None = "weight",
+        directed: bool | None = None,
+    ) -> None:
+        self._set_graph(graph, weight, directed)
+        self._set_costs(costs, graph)
+        self._set_limit(max_distance)
+        names = self.graph.names
+        self.targets = (
+            np.arange(len(names)) if targets is None else np.unique(names.numbers(targets, "target"))
+        )
+
+    def arguments(self) -> dict[str, Any]:
+        arguments = {"max_distance": json_number(self.max_distance), **super().arguments()}
+        if len(self.targets) < self.graph.node_count:
+            arguments["targets"] = self.graph.names.take(self.targets)
+        return arguments
+
+    def covered(self, nodes: Any) -> Mask:
+        if not len(nodes):
+            return np.zeros(self.graph.node_count, bool)
+        return np.isfinite(self.graph.distances(nodes, self.limit, nearest=True))
+
+    def reach(self, nodes: Any) -> Mask:
+        """Return one row for each of the given node numbers, marking what it covers by itself."""
+        return np.isfinite(self.graph.distances(nodes, self.limit))
+
+    def _check_finished(self, steps: Ints) -> None:
+        self._require_all(self._missed(steps), f"no centre is within {self._limit_text} of target {{}}")
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Generator,
+        nodes: int,
+        edges: int | None = None,
+        weighted: bool = True,
+        targets: int | None = None,
+        max_distance: float = 1,
+    ) -> Self:
+        """Draw a graph, costs from 1 to 3, and that many targets: by default a fifth of the nodes."""
+        graph = random_graph(rng, nodes, edges, weighted)
+        chosen = random_nodes(rng, nodes, max(1, nodes // 5) if targets is None else targets, "targets")
+        return cls(graph, max_distance, rng.integers(1, 4, nodes), chosen)

@@ -1,0 +1,190 @@
+"""Delivering products that spoil."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graphsolve.errors import InputError
+from graphsolve.tasks.base import Violation, json_number
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.graph_problem import DistanceLimit, GraphProblem, whole_number
+from graphsolve.tasks.random_graphs import random_graph
+from graphsolve.tasks.solutions import Walk
+from graphsolve.tasks.weights import Ints, Units, as_number
+
+_DEFAULT_PRODUCTS = 3
+_MEAN_WEIGHT = 0.65
+_DRAWS = 100
+
+
+class DeliveryState(NamedTuple):
+    """Where the walker is, which products wait, and the units that each carried product has left."""
+
+    node: int
+    waiting: frozenset[int]
+    time_left: Mapping[int, int | float]
+
+    @property
+    def finished(self) -> bool:
+        """Whether every product is delivered."""
+        return not self.waiting and not self.time_left
+
+
+class PerishableDelivery(GraphProblem[Walk], DistanceLimit):
+    """The lightest walk from `source` that takes each product to its drop-off within `max_distance`.
+
+    `products` has one row of pickup and drop-off for each. Staying at a node collects all that waits there,
+    and arriving at a node delivers all that is carried for it.
+    """
+
+    task = "perishable-delivery"
+    solution_type = Walk
+    parameters: ClassVar[Mapping[str, str]] = {
+        "source": "where the walk starts",
+        "products": "pairs of pickup and drop-off",
+        "max_distance": "the greatest weight walked between collecting a product and delivering it",
+    }
+
+    def __init__(
+        self,
+        graph: Any,
+        source: Hashable,
+        products: Iterable[tuple[Hashable, Hashable]],
+        max_distance: Any,
+        *,
+        weight: str | None = "weight",
+        directed: bool | None = None,
+    ) -> None:
+        self._set_graph(graph, weight, directed)
+        self._set_limit(max_distance)
+        self.source = self.graph.names.number(source, "source")
+        self.products = self.graph.names.pairs(products, "product")
+        self._dropoffs: list[int] = self.products[:, 1].tolist()
+        self._stock: dict[int, list[int]] = {}
+        for product, pickup in enumerate(self.products[:, 0].tolist()):
+            self._stock.setdefault(pickup, []).append(product)
+
+    def arguments(self) -> dict[str, Any]:
+        return {
+            "source": self.graph.names[self.source],
+            "products": self.graph.names.take_pairs(self.products),
+            "max_distance": json_number(self.max_distance),
+        }
+
+    def start(self) -> DeliveryState:
+        """Return the state before the first move."""
+        return DeliveryState(self.source, frozenset(range(len(self.products))), {})
+
+    def collectable(self, state: DeliveryState) -> list[int]:
+        """Return the products that wait where the walker is."""
+        return [product for product in self._stock.get(state.node, ()) if product in state.waiting]
+
+    def step(self, state: DeliveryState, node: int, units: int | float) -> DeliveryState:
+        """Walk an edge of that many units to a node, or collect by staying. Raise Violation if that fails."""
+        waiting = state.waiting
+        if node == state.node:
+            collected = self.collectable(state)
+            if not collected:
+                raise Violation(f"no product waits at {self._name(node)}")
+            waiting = waiting.difference(collected)
+            time_left = {**state.time_left, **dict.fromkeys(collected, self.limit)}
+        else:
+            time_left = {product: left - units for product, left in state.time_left.items()}
+            for product, left in time_left.items():
+                if left < 0:
+                    carried = self._length(self.limit - left)
+                    raise Violation(f"{self._product(product)} spoils: {carried} is past {self._limit_text}")
+        dropoffs = self._dropoffs
+        return DeliveryState(node, waiting, {p: left for p, left in time_left.items() if dropoffs[p] != node})
+
+    def states(self, steps: Ints) -> Iterator[DeliveryState]:
+        """Yield the state at each node number of a walk, and raise Violation at the first bad step."""
+        units, (no_edge, explain) = self._legs(steps)
+        wrong_start, explain_start = self._starts_at(steps, self.source)
+        if wrong_start.any():
+            raise Violation(explain_start(0), 1)
+        state = self.start()
+        for index, (node, weight) in enumerate(zip(steps.tolist(), units.tolist(), strict=True)):
+            if no_edge[index]:
+                raise Violation(explain(index), index + 1)
+            try:
+                state = self.step(state, node, weight) if index else state
+            except Violation as violation:
+                raise Violation(violation.reason, index + 1) from None
+            yield state
+
+    def _gains(self, steps: Ints) -> Units:
+        for _ in self.states(steps):
+            pass
+        # A walk may repeat edges, so its total can pass what int64 holds.
+        return self._legs(steps)[0].astype(object)
+
+    def _check_finished(self, steps: Ints) -> None:
+        if not len(steps):
+            raise Violation("the walk is empty")
+        for state in self.states(steps):  # noqa: B007
+            pass
+        if state.time_left:
+            raise Violation(f"{self._product(min(state.time_left))} is never delivered")
+        if state.waiting:
+            raise Violation(f"{self._product(min(state.waiting))} is never collected")
+
+    def _product(self, product: int) -> str:
+        pickup, dropoff = self.products[product]
+        return f"product {product + 1} (from {self._name(pickup)} to {self._name(dropoff)})"
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Generator,
+        nodes: int,
+        edges: int | None = None,
+        weighted: bool = True,
+        products: int | None = None,
+        max_distance: float | None = None,
+    ) -> Self:
+        """Draw a graph and products on distinct nodes, each of which can be delivered in time from node 0."""
+        count = (
+            min(_DEFAULT_PRODUCTS, nodes // 2) if products is None else whole_number(products, "products", 0)
+        )
+        if 2 * count > nodes:
+            raise InputError(f"{count} products need {2 * count} nodes or more")
+        for _ in range(_DRAWS):
+            graph = random_graph(rng, nodes, edges, weighted)
+            limit = _random_limit(rng, graph, weighted) if max_distance is None else max_distance
+            sites = _random_sites(
+                rng, graph, count, graph.scale.within(max(0, as_number(limit, "max_distance")))
+            )
+            if sites is not None:
+                return cls(graph, 0, sites, limit)
+        raise InputError(f"found no room for {count} products; give fewer, or a greater max_distance")
+
+
+def _random_limit(rng: Generator, graph: Graph, weighted: bool) -> float:
+    """Draw a limit near the graph's mean distance."""
+    degree = 2 * graph.edge_count / graph.node_count
+    hops = math.log(graph.node_count) / math.log(degree) if degree > 1 else 1
+    return round(rng.uniform(0.6, 1.4) * hops * (_MEAN_WEIGHT if weighted else 1), 4)
+
+
+def _random_sites(rng: Generator, graph: Graph, count: int, limit: float) -> list[tuple[int, int]] | None:
+    free, sites = np.ones(graph.node_count, bool), []
+    for _ in range(count):
+        pickup = _any_of(rng, np.flatnonzero(free))
+        free[pickup] = False
+        near = np.flatnonzero(free & np.isfinite(graph.distances(pickup, limit)))
+        if not len(near):
+            return None
+        dropoff = _any_of(rng, near)
+        free[dropoff] = False
+        sites.append((pickup, dropoff))
+    return sites
+
+
+def _any_of(rng: Generator, nodes: Ints) -> int:
+    return int(nodes[rng.integers(len(nodes))])

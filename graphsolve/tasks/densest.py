@@ -1,0 +1,63 @@
+"""The densest subgraph."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graphsolve.tasks.base import Number, Violation
+from graphsolve.tasks.graph_problem import GraphProblem, enforce, whole_number
+from graphsolve.tasks.node_sets import earlier_neighbours
+from graphsolve.tasks.random_graphs import random_graph
+from graphsolve.tasks.solutions import NodeSet
+from graphsolve.tasks.weights import Ints, Units
+
+
+class DensestSubgraph(GraphProblem[NodeSet]):
+    """At least one and at most `max_nodes` nodes, with the most inner edges per node.
+
+    Objectives are exact fractions. A set need not be connected to be valid, though a connected one is
+    always among the best.
+    """
+
+    task = "densest-subgraph"
+    solution_type = NodeSet
+    maximise = True
+    parameters: ClassVar[Mapping[str, str]] = {"max_nodes": "the most nodes to choose, any number by default"}
+    allows_directed = False
+    uses_weights = False
+
+    def __init__(self, graph: Any, max_nodes: int | None = None) -> None:
+        self._set_graph(graph, None, None)
+        self.max_nodes = None if max_nodes is None else whole_number(max_nodes, "max_nodes", 1)
+
+    @property
+    def objective_step(self) -> None:
+        return None
+
+    def arguments(self) -> dict[str, Any]:
+        return {} if self.max_nodes is None else {"max_nodes": self.max_nodes}
+
+    def _gains(self, steps: Ints) -> Units:
+        too_many = np.arange(len(steps)) >= min(self.max_nodes or len(steps), len(steps))
+        enforce(
+            self._once_each(steps, "listed"),
+            (too_many, lambda _: f"{len(steps)} nodes are more than max_nodes {self.max_nodes}"),
+        )
+        return earlier_neighbours(self, steps)
+
+    def _check_finished(self, steps: Ints) -> None:
+        if not len(steps):
+            raise Violation("no node is chosen")
+
+    def _objective(self, units: Any, step_count: int) -> Number:
+        return Fraction(int(units), step_count)
+
+    @classmethod
+    def draw(cls, rng: Generator, nodes: int, edges: int | None = None, max_nodes: int | None = None) -> Self:
+        """Draw a graph."""
+        return cls(random_graph(rng, nodes, edges, weighted=False), max_nodes)

@@ -1,0 +1,255 @@
+"""The graph that every graph task is set on."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Hashable, Iterable
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from graphsolve.errors import InputError
+from graphsolve.tasks.arrays import component_labels, offsets_of, stable_sort
+from graphsolve.tasks.limits import MAX_EDGES, MAX_NODES, check_size
+from graphsolve.tasks.names import Names
+from graphsolve.tasks.weights import Floats, Ints, Mask, Scale, Units, Weights, as_numbers, as_weights
+
+NO_EDGE = -1
+
+
+class Adjacency(NamedTuple):
+    """Arcs by tail and then by head. Those of node `v` stand at `offsets[v]:offsets[v + 1]`."""
+
+    offsets: Ints
+    tails: Ints
+    heads: Ints
+    weights: Units
+    edges: Ints
+
+
+class Graph:
+    """A simple graph on the nodes 0 to `node_count - 1`, held in arrays.
+
+    Parameters
+    ----------
+    nodes
+        The number of nodes, or their names in order.
+    tails, heads
+        The two ends of each edge, as node numbers.
+    weights
+        One number per edge, 1 by default. Pass `Weights` for numbers that are already in units.
+    positions
+        One point per node, for drawing.
+
+    Self loops are dropped, and of parallel edges the lightest is kept. The attributes `tails`, `heads` and
+    `weights` hold what is left, sorted by tail and then head, with `tail < head` unless the graph is
+    directed. `weights` is in units of `scale`. Treat every array as read-only.
+    """
+
+    tails: Ints
+    heads: Ints
+    weights: Units
+    scale: Scale
+    # The rule that gives each pair's distance, for a graph of points.
+    metric: str | None = None
+    self_loops = 0
+    _heaviest: Units | None = None
+
+    def __init__(
+        self,
+        nodes: int | Iterable[Hashable],
+        tails: Any = (),
+        heads: Any = (),
+        weights: Any = None,
+        *,
+        directed: bool = False,
+        positions: Any = None,
+    ) -> None:
+        self._set_nodes(nodes, positions)
+        self.directed = bool(directed)
+        tails, heads = self._checked_ends(tails), self._checked_ends(heads)
+        check_size(len(tails), MAX_EDGES, "edges")
+        units, self.scale = (
+            (np.ones(len(tails), np.int64), Scale()) if weights is None else as_weights(weights)
+        )
+        if not len(tails) == len(heads) == len(units):
+            raise InputError(f"there are {len(tails)} tails, {len(heads)} heads and {len(units)} weights")
+        loops = tails == heads
+        if loops.any():
+            self.self_loops = int(np.count_nonzero(loops))
+            kept = ~loops
+            tails, heads, units = tails[kept], heads[kept], units[kept]
+        self._set_edges(self._keys_of(tails, heads), units)
+
+    def _set_nodes(self, nodes: int | Iterable[Hashable], positions: Any) -> None:
+        if isinstance(nodes, int | np.integer):
+            check_size(int(nodes), MAX_NODES, "nodes")
+            nodes = range(nodes)
+        self.names = nodes if isinstance(nodes, Names) else Names(nodes)
+        self.node_count = len(self.names)
+        check_size(self.node_count, MAX_NODES, "nodes")
+        self.names.check_distinct()
+        self._bits = self.node_count.bit_length()
+        self.positions: Floats | None = None
+        if positions is not None and self.node_count:
+            self.positions = as_numbers(positions, "coordinate").astype(np.float64)
+            if self.positions.shape not in ((self.node_count, 2), (self.node_count, 3)):
+                raise InputError(f"expected two or three coordinates for each of {self.node_count} nodes")
+
+    def _checked_ends(self, ends: Any) -> Ints:
+        array = np.asarray(ends)
+        if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
+            raise InputError("the ends of the edges must be flat arrays of whole node numbers")
+        if array.size and (array.min() < 0 or array.max() >= self.node_count):
+            raise InputError(f"node numbers must be from 0 to {self.node_count - 1}")
+        return array.astype(np.int64, copy=False)
+
+    def _keys_of(self, tails: Ints, heads: Ints) -> Ints:
+        if not self.directed:
+            tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
+        keys = tails << self._bits
+        keys |= heads
+        return keys
+
+    def _set_edges(self, keys: Ints, units: Units) -> None:
+        if not (keys[1:] > keys[:-1]).all():
+            keys, order = stable_sort(keys, self.node_count << self._bits)
+            units = units[order]
+            first = np.concatenate(([True], keys[1:] != keys[:-1]))
+            if not first.all():
+                keys, units = keys[first], self._merge_parallel(units, first)
+        self._keys, self.weights = keys, units
+        self.tails, self.heads = keys >> self._bits, keys & ((1 << self._bits) - 1)
+
+    def _merge_parallel(self, units: Units, first: Mask) -> Units:
+        later = np.flatnonzero(~first)
+        edges, others = later - np.arange(1, len(later) + 1), units[later]
+        lightest = units[first]
+        if (lightest[edges] != others).any():
+            self._heaviest = lightest.copy()
+            np.maximum.at(self._heaviest, edges, others)
+            np.minimum.at(lightest, edges, others)
+        return lightest
+
+    def __repr__(self) -> str:
+        return f"<{'directed ' * self.directed}graph of {self.node_count} nodes and {self.edge_count} edges>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # Unpickling a matrix would make every solver process import scipy.
+        return {key: value for key, value in vars(self).items() if key not in ("matrix", "edge_matrix")}
+
+    @property
+    def edge_count(self) -> int:
+        """The number of edges."""
+        return len(self.tails)
+
+    @property
+    def complete(self) -> bool:
+        """Whether an edge leads from every node to every other."""
+        return self.edge_count * (1 if self.directed else 2) == self.node_count * (self.node_count - 1)
+
+    def anonymous(self) -> Self:
+        """Return the same graph with each node named by its number."""
+        graph = copy.copy(self)
+        graph.names = Names(range(self.node_count))
+        return graph
+
+    def heaviest(self) -> Graph:
+        """Return the graph that keeps the heaviest of parallel edges."""
+        if self._heaviest is None:
+            return self
+        graph = self.with_edges(self.tails, self.heads, self._heaviest)
+        graph.self_loops = self.self_loops
+        return graph
+
+    def with_edges(self, tails: Any, heads: Any, units: Any) -> Graph:
+        """Return the same nodes with other edges, whose weights are in this graph's units."""
+        weights = Weights(units, self.scale)
+        return Graph(self.names, tails, heads, weights, directed=self.directed, positions=self.positions)
+
+    def subgraph(self, nodes: Any) -> Graph:
+        """Return the graph induced by distinct node numbers. Its node `i` is `nodes[i]` here."""
+        numbers = np.full(self.node_count, -1)
+        numbers[np.asarray(nodes, np.int64)] = np.arange(len(nodes))
+        tails, heads = numbers[self.tails], numbers[self.heads]
+        kept = np.flatnonzero((tails | heads) >= 0)
+        weights = Weights(self.weights[kept], self.scale)
+        return Graph(len(nodes), tails[kept], heads[kept], weights, directed=self.directed)
+
+    def find_edges(self, tails: Any, heads: Any) -> Ints:
+        """Return the number of the edge from each tail to its head, or NO_EDGE."""
+        keys = self._keys_of(np.asarray(tails, np.int64), np.asarray(heads, np.int64))
+        if not len(self._keys):
+            return np.full(keys.shape, NO_EDGE)
+        edges = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
+        return np.where(self._keys[edges] == keys, edges, NO_EDGE)
+
+    def weights_between(self, tails: Any, heads: Any) -> tuple[Units, Mask]:
+        """Return the units from each tail to its head (0 without an edge), and which edges exist."""
+        edges = self.find_edges(tails, heads)
+        exists = edges != NO_EDGE
+        return (self.weights[edges] * exists if self.edge_count else np.zeros_like(edges)), exists
+
+    def neighbours(self, node: int) -> Ints:
+        """Return the nodes that an edge leads to from a node, in ascending order."""
+        arcs = self.adjacency
+        return arcs.heads[arcs.offsets[node] : arcs.offsets[node + 1]]
+
+    @cached_property
+    def degrees(self) -> Ints:
+        """The number of edges that leave each node."""
+        degrees = np.bincount(self.tails, minlength=self.node_count)
+        return degrees if self.directed else degrees + np.bincount(self.heads, minlength=self.node_count)
+
+    @cached_property
+    def components(self) -> Ints:
+        """For each node, the lowest node of its connected component, whatever the edges' direction."""
+        return component_labels(self.node_count, self.tails, self.heads)
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        """The arcs that leave each node: an undirected edge gives two."""
+        count = self.edge_count
+        if self.directed:
+            offsets = offsets_of(self.tails, self.node_count)
+            return Adjacency(offsets, self.tails, self.heads, self.weights, np.arange(count))
+        tails, order = stable_sort(np.concatenate((self.heads, self.tails)), self.node_count)
+        edges = order - count * (order >= count)
+        heads = np.concatenate((self.tails, self.heads))[order]
+        return Adjacency(offsets_of(tails, self.node_count), tails, heads, self.weights[edges], edges)
+
+    @cached_property
+    def reverse_adjacency(self) -> Adjacency:
+        """The adjacency of the graph with every arc turned round."""
+        if not self.directed:
+            return self.adjacency
+        tails, edges = stable_sort(self.heads, self.node_count)
+        offsets = offsets_of(tails, self.node_count)
+        return Adjacency(offsets, tails, self.tails[edges], self.weights[edges], edges)
+
+    @cached_property
+    def edge_matrix(self) -> Any:
+        """A scipy CSR array of units as floats, with each edge once and in order. Zeros are stored."""
+        return self._csr(offsets_of(self.tails, self.node_count), self.heads, self.weights)
+
+    @cached_property
+    def matrix(self) -> Any:
+        """Like `edge_matrix`, but with an undirected edge in both directions, in the order of `adjacency`."""
+        if self.directed:
+            return self.edge_matrix
+        arcs = self.adjacency
+        return self._csr(arcs.offsets, arcs.heads, arcs.weights)
+
+    def _csr(self, offsets: Ints, heads: Ints, units: Units) -> Any:
+        from scipy.sparse import csr_array
+
+        arrays = (units.astype(np.float64), heads.astype(np.int32), offsets.astype(np.int32))
+        return csr_array(arrays, shape=(self.node_count, self.node_count))
+
+    def distances(self, sources: Any, limit: float = np.inf, *, nearest: bool = False) -> Floats:
+        """Return the units from each source to each node, or from the nearest source; infinity past `limit`."""
+        from scipy.sparse.csgraph import dijkstra
+
+        distances: Floats = dijkstra(self.matrix, indices=sources, limit=limit, min_only=nearest)
+        return distances

@@ -1,0 +1,219 @@
+"""What the graph tasks have in common."""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import json
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+
+from graphsolve.errors import InputError
+from graphsolve.tasks.arrays import repeats
+from graphsolve.tasks.base import Number, Problem, Violation, json_number
+from graphsolve.tasks.convert import as_graph
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.limits import MAX_NODES, check_size
+from graphsolve.tasks.names import UNKNOWN, plain
+from graphsolve.tasks.solutions import GraphSolution
+from graphsolve.tasks.weights import Ints, Mask, Scale, Units, as_number
+
+GraphSolutionT = TypeVar("GraphSolutionT", bound=GraphSolution)
+# Which steps break a rule, and how to say so for one of them.
+Rule = tuple[Mask, Callable[[int], str]]
+
+
+def enforce(*rules: Rule) -> None:
+    """Raise Violation at the earliest step that breaks any of the rules."""
+    faults = [(int(broken.argmax()), explain) for broken, explain in rules if broken.any()]
+    if faults:
+        index, explain = min(faults, key=lambda fault: fault[0])
+        raise Violation(explain(index), index + 1)
+
+
+def whole_number(value: Any, what: str, least: int) -> int:
+    """Return a parameter that must be an integer of at least `least`."""
+    number = as_number(value, what)
+    if not isinstance(number, int) or number < least:
+        raise InputError(f"{what} must be a whole number of {least} or more, not {value}")
+    return number
+
+
+class GraphProblem(Problem[GraphSolutionT]):
+    """A task on a graph.
+
+    Constructors and solutions use the nodes' names. Attributes such as `source` and `targets` hold node
+    numbers, and `graph.names` translates. Weights and costs are in units, and `scale` converts objectives.
+    """
+
+    allows_directed: ClassVar[bool] = True
+    allows_empty: ClassVar[bool] = False
+    # Where the edges' weights count, they may not be negative.
+    uses_weights: ClassVar[bool] = True
+
+    graph: Graph
+    scale: Scale
+
+    def _set_graph(
+        self, data: Any, weight: str | None, directed: bool | None, directed_matrix: bool | None = None
+    ) -> None:
+        graph = as_graph(data, weight, directed, directed_matrix if self.allows_directed else False)
+        if graph.directed and not self.allows_directed:
+            raise InputError(f"{self.task} needs an undirected graph, and this one is directed")
+        if not graph.node_count and not self.allows_empty:
+            raise InputError(f"{self.task} needs a graph with at least one node")
+        if self.uses_weights and graph.metric is None and graph.weights.min(initial=0) < 0:
+            edge = graph.weights.argmin()
+            raise InputError(
+                f"{self.task} takes no negative weights, but the edge from {graph.names[graph.tails[edge]]!r} "
+                f"to {graph.names[graph.heads[edge]]!r} weighs {json_number(graph.scale.value(graph.weights[edge]))}"
+            )
+        self.graph = graph
+        self.scale = graph.scale if self.uses_weights else Scale()
+
+    def __repr__(self) -> str:
+        return f"<{self.task} on a {repr(self.graph)[1:]}"
+
+    @property
+    def objective_step(self) -> int | Fraction | None:
+        return self.scale.step
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        loops = self.graph.self_loops
+        return (f"{loops} self loop{'s' * (loops > 1)} ignored",) if loops else ()
+
+    def anonymous(self) -> Self:
+        problem = copy.copy(self)
+        problem.graph = self.graph.anonymous()
+        return problem
+
+    def with_names(self, solution: GraphSolutionT) -> GraphSolutionT:
+        return solution.named(self.graph.names)
+
+    def arguments(self) -> dict[str, Any]:
+        """Return the constructor's arguments besides the graph, leaving out those at their default."""
+        return {}
+
+    def evaluate(self, solution: GraphSolutionT) -> Number:
+        steps, gains = self._follow(solution)
+        self._check_finished(steps)
+        return self._objective(gains.sum(), len(steps))
+
+    def progress(self, solution: GraphSolutionT) -> list[Number]:
+        """Return the objective after each step, as far as the steps keep the rules."""
+        try:
+            _, gains = self._follow(solution)
+        except Violation as violation:
+            return (
+                self.progress(type(solution)(solution.steps[: violation.step - 1])) if violation.step else []
+            )
+        return [self._objective(total, count) for count, total in enumerate(gains.cumsum().tolist(), 1)]
+
+    def numbered(self, solution: GraphSolutionT) -> Ints:
+        """Return the solution's steps as node numbers, with UNKNOWN for a name that no node has."""
+        return self.graph.names.find_all(solution.steps)
+
+    def _follow(self, solution: GraphSolutionT) -> tuple[Ints, Units]:
+        self._check_type(solution)
+        steps = self.numbered(solution)
+        if steps.min(initial=0) != UNKNOWN:
+            return steps, self._gains(steps)
+        index, *end = np.argwhere(steps == UNKNOWN)[0].tolist()
+        self._gains(steps[:index])
+        name = solution.steps[index][end[0]] if end else solution.steps[index]
+        raise Violation(f"{plain(name)!r:.80} is not a node of the graph", index + 1)
+
+    def _check_type(self, solution: GraphSolutionT) -> None:
+        if not isinstance(solution, self.solution_type):
+            expected, given = self.solution_type.__name__, type(solution).__name__
+            raise InputError(f"a solution of {self.task} is a {expected}, not a {given}")
+
+    @abstractmethod
+    def _gains(self, steps: Ints) -> Units:
+        """Check the rules that bind each step, and return the units that each adds to the objective."""
+
+    def _check_finished(self, steps: Ints) -> None:
+        """Check the rules that bind the solution as a whole."""
+
+    def _objective(self, units: Any, step_count: int) -> Number:
+        return self.scale.value(units)
+
+    def _name(self, node: Any) -> str:
+        return f"{plain(self.graph.names[node])!r:.80}"
+
+    def _length(self, units: Any) -> str:
+        return str(json_number(self.graph.scale.value(units)))
+
+    def _no_edge(self, tail: Any, head: Any) -> str:
+        return f"there is no edge from {self._name(tail)} to {self._name(head)}"
+
+    def _once_each(self, nodes: Ints, verb: str) -> Rule:
+        return repeats(nodes, self.graph.node_count), lambda i: f"node {self._name(nodes[i])} is {verb} twice"
+
+    def _legs(self, nodes: Ints) -> tuple[Units, Rule]:
+        """Return the units of the edge that leads to each node in turn, and the rule that it exists."""
+        previous = np.concatenate((nodes[:1], nodes[:-1]))
+        units, exists = self.graph.weights_between(previous, nodes)
+        return units, (~exists & (previous != nodes), lambda i: self._no_edge(previous[i], nodes[i]))
+
+    def _starts_at(self, nodes: Ints, source: int) -> Rule:
+        return (
+            nodes[:1] != source,
+            lambda _: f"it starts at {self._name(nodes[0])}, not at the source {self._name(source)}",
+        )
+
+    def _require_all(self, missing: Ints, sentence: str) -> None:
+        """Raise a Violation that names the first of the missing nodes, if there are any."""
+        if len(missing):
+            others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
+            raise Violation(sentence.format(self._name(missing[0])) + others)
+
+    @classmethod
+    def generate(cls, nodes: int, seed: int = 0, **options: Any) -> Self:
+        draw: Callable[..., Self] = cls.draw  # type: ignore[attr-defined]
+        defaults = {name: option.default for name, option in inspect.signature(draw).parameters.items()}
+        del defaults["rng"], defaults["nodes"]
+        nodes = whole_number(nodes, "the number of nodes", 1)
+        check_size(nodes, MAX_NODES, "nodes")
+        rng = np.random.default_rng(whole_number(seed, "the seed", 0))
+        return draw(rng, nodes, **{name: _option(name, value, defaults) for name, value in options.items()})
+
+
+def _option(name: str, value: Any, defaults: Mapping[str, Any]) -> Any:
+    if name not in defaults:
+        raise InputError(f"the generator has no option {name!r}; it has {', '.join(defaults)}")
+    if isinstance(defaults[name], bool):
+        return as_switch(value, name)
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        raise InputError(f"{name} must be a number, not {value!r:.60}") from None
+
+
+def as_switch(value: Any, what: str) -> bool:
+    """Return a parameter that must be true or false."""
+    word = str(value).strip().lower()
+    if word not in ("true", "yes", "1", "false", "no", "0"):
+        raise InputError(f"{what} must be true or false, not {value!r:.60}")
+    return word in ("true", "yes", "1")
+
+
+class DistanceLimit:
+    """The parameter `max_distance`. `limit` is the most units of the graph's weights that keep within it."""
+
+    graph: Graph
+
+    def _set_limit(self, max_distance: Any) -> None:
+        self.max_distance = as_number(max_distance, "max_distance")
+        if self.max_distance < 0:
+            raise InputError(f"max_distance must be 0 or more, not {max_distance}")
+        self.limit = self.graph.scale.within(self.max_distance)
+
+    @property
+    def _limit_text(self) -> str:
+        return f"max_distance {json_number(self.max_distance)}"

@@ -1,0 +1,16 @@
+"""The sizes past which a graph problem is refused."""
+
+from graphsolve.errors import InputError
+
+MAX_NODES = 30_000_000
+MAX_EDGES = 60_000_000
+MAX_STEPS = 30_000_000
+# Below this total, every sum of distinct weights is exact in int64 and in float64 alike.
+MAX_TOTAL_WEIGHT = 2**53
+MAX_DECIMALS = 6
+
+
+def check_size(count: int, limit: int, things: str) -> None:
+    """Refuse a count past its limit, before anything of that size is allocated."""
+    if count > limit:
+        raise InputError(f"{count:,} {things} are more than the limit of {limit:,}")

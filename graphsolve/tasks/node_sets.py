@@ -1,0 +1,78 @@
+"""What the tasks that choose nodes at a cost have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graphsolve.errors import InputError
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.graph_problem import GraphProblem, Rule, enforce
+from graphsolve.tasks.random_graphs import random_graph, random_weights
+from graphsolve.tasks.solutions import NodeSet
+from graphsolve.tasks.weights import Ints, Units, as_weights
+
+
+class NodeSetProblem(GraphProblem[NodeSet]):
+    """A choice of nodes whose objective is their total cost.
+
+    The argument `costs` is one number per node in the graph's order, a mapping by name in which 1 is the
+    default, or the name of a networkx node attribute. The attribute `costs` holds them in units of `scale`.
+    """
+
+    solution_type = NodeSet
+    parameters: ClassVar[Mapping[str, str]] = {"costs": "one number per node, 1 by default"}
+    allows_empty = True
+    uses_weights = False
+
+    def __init__(self, graph: Any, costs: Any = None, *, directed: bool | None = None) -> None:
+        self._set_graph(graph, None, directed)
+        self._set_costs(costs, graph)
+
+    def _set_costs(self, costs: Any, source: Any) -> None:
+        names = self.graph.names
+        if isinstance(costs, str):
+            attribute, nodes = costs, getattr(source, "nodes", {})
+            costs = {name: data[attribute] for name, data in nodes.items() if attribute in data}
+            if not costs:
+                raise InputError(f"no node has the attribute {attribute!r}")
+        if isinstance(costs, Mapping):
+            names.numbers(costs, "costs entry")
+            costs = [costs.get(name, 1) for name in names]
+        self.costs, self.scale = as_weights(np.ones(len(names), np.int64) if costs is None else costs, "cost")
+        if len(self.costs) != len(names):
+            raise InputError(f"there are {len(self.costs)} costs for {len(names)} nodes")
+        if self.costs.min(initial=0) < 0:
+            node = self._name(self.costs.argmin())
+            raise InputError(f"{self.task} takes no negative costs, but node {node} has one")
+
+    def arguments(self) -> dict[str, Any]:
+        default = self.scale.step == 1 and (self.costs == 1).all()
+        return {} if default else {"costs": self.scale.plain(self.costs)}
+
+    def _gains(self, steps: Ints) -> Units:
+        enforce(self._once_each(steps, "listed"), *self._rules(steps))
+        return self.costs[steps]
+
+    def _rules(self, steps: Ints) -> list[Rule]:
+        """Return the task's own rules for each chosen node."""
+        return []
+
+    @classmethod
+    def draw(cls, rng: Generator, nodes: int, edges: int | None = None, weighted: bool = False) -> Self:
+        """Draw a graph and, if `weighted`, costs from 0.3 to 0.9."""
+        graph = random_graph(rng, nodes, edges, weighted=False)
+        return cls(graph, random_weights(rng, nodes) if weighted else None)
+
+
+def earlier_neighbours(problem: GraphProblem[NodeSet], nodes: Ints) -> Ints:
+    """Count, for each of the nodes in turn, its neighbours among the nodes before it."""
+    graph = problem.graph
+    chosen = mask_of(nodes, graph.node_count)
+    inner = np.flatnonzero(chosen[graph.tails] & chosen[graph.heads])
+    place = np.full(graph.node_count, len(nodes))
+    np.minimum.at(place, nodes, np.arange(len(nodes)))
+    return np.bincount(np.maximum(place[graph.tails[inner]], place[graph.heads[inner]]), minlength=len(nodes))

@@ -1,0 +1,127 @@
+"""Complete graphs on points, whose distances are computed only when they are asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from graphsolve.errors import InputError
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.limits import MAX_EDGES, MAX_TOTAL_WEIGHT, check_size
+from graphsolve.tasks.weights import Floats, Ints, Mask, Scale, Units, as_numbers
+
+# The unrounded straight line. Every other metric is TSPLIB's, and gives whole numbers.
+EUCLIDEAN = "EUCLIDEAN"
+# TSPLIB's published optima depend on these two roundings.
+_GEO_PI = 3.141592
+_EARTH_RADIUS = 6378.388
+_BLOCK = 2**20
+
+
+def _nearest(values: Any) -> Any:
+    return np.floor(values + 0.5)
+
+
+def _squared(a: Floats, b: Floats) -> Any:
+    return sum((a[..., axis] - b[..., axis]) ** 2 for axis in range(a.shape[-1]))
+
+
+def _geographic(a: Floats, b: Floats) -> Any:
+    a, b = (_GEO_PI * (np.trunc(point) + 5 * (point - np.trunc(point)) / 3) / 180 for point in (a, b))
+    along, across = np.cos(a[..., 1] - b[..., 1]), np.cos(a[..., 0] - b[..., 0])
+    cosine = 0.5 * ((1 + along) * across - (1 - along) * np.cos(a[..., 0] + b[..., 0]))
+    return np.floor(_EARTH_RADIUS * np.arccos(np.clip(cosine, -1, 1)) + 1)
+
+
+def _motor_time(speeds: tuple[float, ...], a: Floats, b: Floats) -> Any:
+    turns = np.abs(a - b)
+    turns[..., 0] = np.minimum(turns[..., 0], np.abs(turns[..., 0] - 360))
+    return _nearest(100 * (turns / speeds).max(axis=-1))
+
+
+_ROUNDED: dict[str, Callable[[Floats, Floats], Any]] = {
+    "EUC": lambda a, b: _nearest(np.sqrt(_squared(a, b))),
+    "MAN": lambda a, b: _nearest(np.abs(a - b).sum(axis=-1)),
+    "MAX": lambda a, b: _nearest(np.abs(a - b).max(axis=-1)),
+}
+# Each metric's number of coordinates (None for either), and its rule.
+METRICS: dict[str, tuple[int | None, Callable[[Floats, Floats], Any]]] = {
+    EUCLIDEAN: (None, lambda a, b: np.sqrt(_squared(a, b))),
+    **{f"{name}_{axes}D": (axes, rule) for name, rule in _ROUNDED.items() for axes in (2, 3)},
+    "CEIL_2D": (2, lambda a, b: np.ceil(np.sqrt(_squared(a, b)))),
+    "ATT": (2, lambda a, b: np.ceil(np.sqrt(_squared(a, b) / 10))),
+    "GEO": (2, _geographic),
+    "XRAY1": (3, partial(_motor_time, (1.0, 1.0, 1.0))),
+    "XRAY2": (3, partial(_motor_time, (1.25, 1.5, 1.15))),
+}
+
+
+class PointGraph(Graph):
+    """The complete graph on points in two or three dimensions.
+
+    `between` and `weights_between` compute just the distances asked for. The edge arrays, and all that is
+    made from them, are built on first use and take memory for every pair.
+    """
+
+    metric: str
+
+    def __init__(
+        self, coordinates: Any, metric: str = EUCLIDEAN, names: Iterable[Hashable] | None = None
+    ) -> None:
+        self.metric = str(metric).strip().upper()
+        if self.metric not in METRICS:
+            raise InputError(f"unknown metric {metric!r}; the metrics are {', '.join(METRICS)}")
+        points = as_numbers(coordinates, "coordinate").astype(np.float64)
+        if points.ndim != 2 or not len(points):
+            raise InputError("expected a list of points, each of two or three coordinates")
+        self._set_nodes(len(points) if names is None else names, points)
+        axes = METRICS[self.metric][0]
+        if axes not in (None, points.shape[1]):
+            raise InputError(f"the metric {self.metric} needs {axes} coordinates for each point")
+        # No metric gives more than 200 times the largest coordinate, apart from distances on the globe.
+        if np.abs(points).max() >= MAX_TOTAL_WEIGHT / 200 / len(points):
+            raise InputError("the coordinates are too large: a tour's length must stay below 2^53")
+        self.coordinates: Floats = points
+        if self.metric == "GEO":
+            self.positions = points[:, ::-1]
+        self.directed = False
+        self.scale = Scale(None if self.metric == EUCLIDEAN else 1)
+
+    @property
+    def edge_count(self) -> int:
+        return self.node_count * (self.node_count - 1) // 2
+
+    def between(self, tails: Any, heads: Any) -> Units:
+        """Return the units from each tail to its head. The arrays broadcast, and a node is 0 from itself."""
+        distances = METRICS[self.metric][1](self.coordinates[tails], self.coordinates[heads])
+        return np.asarray(
+            distances * np.not_equal(tails, heads), np.int64 if self.scale.exact else np.float64
+        )
+
+    def weights_between(self, tails: Any, heads: Any) -> tuple[Units, Mask]:
+        return self.between(tails, heads), np.not_equal(tails, heads)
+
+    @cached_property
+    def _ends(self) -> tuple[Ints, ...]:
+        check_size(self.edge_count, MAX_EDGES, f"edges between {self.node_count:,} points")
+        return tuple(np.ascontiguousarray(ends) for ends in np.triu_indices(self.node_count, 1))
+
+    @cached_property
+    def tails(self) -> Ints:  # type: ignore[override]
+        return self._ends[0]
+
+    @cached_property
+    def heads(self) -> Ints:  # type: ignore[override]
+        return self._ends[1]
+
+    @cached_property
+    def weights(self) -> Units:  # type: ignore[override]
+        blocks = (slice(start, start + _BLOCK) for start in range(0, self.edge_count + 1, _BLOCK))
+        return np.concatenate([self.between(self.tails[block], self.heads[block]) for block in blocks])
+
+    @cached_property
+    def _keys(self) -> Ints:  # type: ignore[override]
+        return self._keys_of(self.tails, self.heads)

@@ -1,0 +1,158 @@
+"""The solutions of the graph tasks. Users get lists of names; strategies may pass arrays of node numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from graphsolve.errors import InputError
+from graphsolve.tasks.base import Solution
+from graphsolve.tasks.limits import MAX_STEPS, check_size
+from graphsolve.tasks.names import Names, plain
+
+
+def name_to_json(name: Any) -> Any:
+    """Return a node's name as JSON holds it: a tuple as a list, and any other object as its text."""
+    name = plain(name)
+    if isinstance(name, tuple | list | np.ndarray):
+        return [name_to_json(part) for part in name]
+    return name if isinstance(name, str | int | float) else str(name)
+
+
+def name_from_json(value: Any) -> Any:
+    """Invert `name_to_json`."""
+    if isinstance(value, list | tuple):
+        return tuple(name_from_json(part) for part in value)
+    # Python would take `true` for the node 1.
+    if value is None or isinstance(value, bool | dict) or value != value:
+        raise InputError(f"a node's name must be text, a number or a list of those, not {value!r:.60}")
+    return value
+
+
+def names_from_json(values: Any, what: str) -> list[Any]:
+    """Convert a JSON list of names."""
+    if not isinstance(values, list | tuple):
+        raise InputError(f"{what} must be a list, not {values!r:.60}")
+    return list(values if set(map(type, values)) <= {int, str} else map(name_from_json, values))
+
+
+class GraphSolution(Solution):
+    """A list of steps, each a node unless the subclass says otherwise."""
+
+    key: ClassVar[str]
+
+    def __init__(self, steps: Any, lines: Sequence[int] | None = None) -> None:
+        self.steps: Any = steps if isinstance(steps, np.ndarray) else list(steps)
+        self._lines = lines
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, GraphSolution) and self.to_json() == other.to_json()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.steps!r})"
+
+    def line_of(self, step: int) -> int | None:
+        return None if self._lines is None else int(self._lines[step - 1])
+
+    def named(self, names: Names) -> Self:
+        """Translate node numbers into names."""
+        return type(self)(names.take(self.steps))
+
+    def to_json(self) -> dict[str, Any]:
+        steps = self.steps.tolist() if isinstance(self.steps, np.ndarray) else self.steps
+        return {self.key: list(steps) if set(map(type, steps)) <= {int, str} else name_to_json(steps)}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        if not isinstance(data, Mapping) or cls.key not in data:
+            raise InputError(f'expected a solution of the form {{"{cls.key}": [...]}}')
+        steps = names_from_json(data[cls.key], f'"{cls.key}"')
+        check_size(len(steps), MAX_STEPS, "steps")
+        return cls(steps)
+
+
+class Path(GraphSolution):
+    """The nodes from the source to the target."""
+
+    key = "path"
+
+    @property
+    def path(self) -> Any:
+        return self.steps
+
+
+class Tour(GraphSolution):
+    """Every node in the order of visiting, the first not repeated."""
+
+    key = "tour"
+
+    @property
+    def tour(self) -> Any:
+        return self.steps
+
+
+class Walk(GraphSolution):
+    """The nodes walked through. A node twice in a row collects there."""
+
+    key = "walk"
+
+    @property
+    def walk(self) -> Any:
+        return self.steps
+
+
+class NodeSet(GraphSolution):
+    """The chosen nodes."""
+
+    key = "nodes"
+
+    @property
+    def nodes(self) -> Any:
+        return self.steps
+
+
+class Tree(GraphSolution):
+    """Pairs of nodes in any order. On a directed graph each is a tail and a head."""
+
+    key = "edges"
+
+    @property
+    def edges(self) -> Any:
+        return self.steps
+
+    def named(self, names: Names) -> Self:
+        return type(self)(names.take_pairs(self.steps))
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        tree = super().from_json(data)
+        for edge in tree.edges:
+            if not isinstance(edge, tuple) or len(edge) != 2:
+                raise InputError(f"each edge must be a pair of nodes, not {name_to_json(edge)!r:.60}")
+        return tree
+
+
+class ColorClasses(GraphSolution):
+    """One list of nodes for each colour."""
+
+    key = "classes"
+
+    @property
+    def classes(self) -> Any:
+        return self.steps
+
+    @classmethod
+    def from_colors(cls, colors: Any) -> Self:
+        """Group node numbers by the colour that an array gives each."""
+        array = np.asarray(colors)
+        order = np.argsort(array, kind="stable")
+        return cls(np.split(order, np.flatnonzero(np.diff(array[order])) + 1) if len(array) else [])
+
+    def named(self, names: Names) -> Self:
+        return type(self)([names.take(members) for members in self.steps])
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls([names_from_json(members, "each class") for members in super().from_json(data).steps])

@@ -1,0 +1,58 @@
+"""Independent sets, and the two tasks that are the same in disguise."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.base import Violation
+from graphsolve.tasks.graph_problem import Rule
+from graphsolve.tasks.node_sets import NodeSetProblem, earlier_neighbours
+from graphsolve.tasks.weights import Ints
+
+
+class IndependentSet(NodeSetProblem):
+    """The nodes of greatest total cost of which no two are neighbours."""
+
+    task = "independent-set"
+    maximise = True
+    allows_directed = False
+
+    def _rules(self, steps: Ints) -> list[Rule]:
+        def explain(i: int) -> str:
+            other = np.intersect1d(steps[:i], self.graph.neighbours(steps[i]))[0]
+            return f"an edge joins the chosen nodes {self._name(other)} and {self._name(steps[i])}"
+
+        return [(earlier_neighbours(self, steps) > 0, explain)]
+
+
+class Clique(NodeSetProblem):
+    """The nodes of greatest total cost of which every two are neighbours."""
+
+    task = "clique"
+    maximise = True
+    allows_directed = False
+
+    def _rules(self, steps: Ints) -> list[Rule]:
+        def explain(i: int) -> str:
+            other = np.setdiff1d(steps[:i], self.graph.neighbours(steps[i]))[0]
+            return f"no edge joins the chosen nodes {self._name(other)} and {self._name(steps[i])}"
+
+        return [(earlier_neighbours(self, steps) < np.arange(len(steps)), explain)]
+
+
+class VertexCover(NodeSetProblem):
+    """The nodes of least total cost that hold an end of every edge."""
+
+    task = "vertex-cover"
+    allows_directed = False
+
+    def uncovered(self, nodes: Ints) -> Ints:
+        """Return the numbers of the edges that have no end among the nodes."""
+        chosen = mask_of(nodes, self.graph.node_count)
+        return np.flatnonzero(~(chosen[self.graph.tails] | chosen[self.graph.heads]))
+
+    def _check_finished(self, steps: Ints) -> None:
+        for edge in self.uncovered(steps):
+            tail, head = self._name(self.graph.tails[edge]), self._name(self.graph.heads[edge])
+            raise Violation(f"neither end of the edge from {tail} to {head} is chosen")

@@ -1,0 +1,144 @@
+"""Cycles through every node."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.random import Generator
+
+from graphsolve.errors import InputError
+from graphsolve.tasks.arrays import component_labels, mask_of
+from graphsolve.tasks.base import Violation
+from graphsolve.tasks.convert import from_distances, is_matrix
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.graph_problem import GraphProblem, enforce
+from graphsolve.tasks.points import EUCLIDEAN, PointGraph
+from graphsolve.tasks.random_graphs import DRAWS, random_graph
+from graphsolve.tasks.solutions import Tour
+from graphsolve.tasks.weights import Ints, Units
+
+Pairs = Iterable[tuple[Hashable, Hashable]]
+
+
+class TourProblem(GraphProblem[Tour]):
+    """A cycle through every node once. `fixed_edges` has one row for each distinct edge that it must use.
+
+    A tour of one node needs no edge, and a tour of two goes there and back.
+    """
+
+    solution_type = Tour
+    parameters: ClassVar[Mapping[str, str]] = {"fixed_edges": "pairs of nodes that the tour must join"}
+
+    def _set_fixed_edges(self, fixed_edges: Pairs) -> None:
+        pairs = self.graph.names.pairs(fixed_edges, "fixed edge")
+        if len(pairs):
+            pairs = np.unique(pairs if self.graph.directed else np.sort(pairs), axis=0)
+            for tail, head in pairs[~self.graph.weights_between(pairs[:, 0], pairs[:, 1])[1]]:
+                raise InputError(f"a fixed edge must be in the graph, but {self._no_edge(tail, head)}")
+        self.fixed_edges = pairs
+
+    def arguments(self) -> dict[str, Any]:
+        return {"fixed_edges": self.graph.names.take_pairs(self.fixed_edges)} if len(self.fixed_edges) else {}
+
+    def _gains(self, steps: Ints) -> Units:
+        units, over_edges = self._legs(steps)
+        enforce(self._once_each(steps, "visited"), over_edges)
+        if len(steps) == self.graph.node_count:
+            units[-1:] += self.graph.weights_between(steps[-1:], steps[:1])[0]
+        return units if self.uses_weights else np.ones(len(steps), np.int64)
+
+    def _check_finished(self, steps: Ints) -> None:
+        self._require_all(np.flatnonzero(~mask_of(steps, self.graph.node_count)), "the tour misses node {}")
+        if len(steps) > 1 and not self.graph.weights_between(steps[-1:], steps[:1])[1].all():
+            raise Violation(f"the tour does not close: {self._no_edge(steps[-1], steps[0])}")
+        following = np.empty_like(steps)
+        following[steps] = np.roll(steps, -1)
+        tails, heads = self.fixed_edges.T
+        used = (following[tails] == heads) | ((following[heads] == tails) & (not self.graph.directed))
+        for tail, head in self.fixed_edges[~used]:
+            raise Violation(f"the tour misses the fixed edge from {self._name(tail)} to {self._name(head)}")
+
+
+class TSP(TourProblem):
+    """The lightest cycle through every node once.
+
+    Give one of `graph`, `coordinates` (points, with a `metric`) and `matrix` (distances, perhaps asymmetric).
+    An array in place of the graph is taken as distances if it is square, and as points otherwise.
+    """
+
+    task = "tsp"
+
+    def __init__(
+        self,
+        graph: Any = None,
+        fixed_edges: Pairs = (),
+        *,
+        coordinates: Any = None,
+        metric: str = EUCLIDEAN,
+        matrix: Any = None,
+        weight: str | None = "weight",
+        directed: bool | None = None,
+    ) -> None:
+        if sum(given is not None for given in (graph, coordinates, matrix)) != 1:
+            raise InputError("tsp needs exactly one of a graph, coordinates and a matrix")
+        if isinstance(graph, np.ndarray):
+            matrix, coordinates = (graph, None) if is_matrix(graph) else (None, graph)
+        if isinstance(coordinates, Mapping):
+            graph = PointGraph(list(coordinates.values()), metric, coordinates)
+        elif coordinates is not None:
+            graph = PointGraph(coordinates, metric)
+        elif matrix is not None:
+            graph, directed = from_distances(matrix), None
+        self._set_graph(graph, weight, directed)
+        self._set_fixed_edges(fixed_edges)
+
+    @classmethod
+    def draw(
+        cls,
+        rng: Generator,
+        nodes: int,
+        edges: int | None = None,
+        weighted: bool = True,
+        spatial: bool = False,
+    ) -> Self:
+        """Draw points in a square with rounded distances or, given `edges`, a graph that may have no tour.
+
+        With `spatial`, the nodes are points in a square of side 10 and the weights are their distances.
+        """
+        if edges is None and weighted and not spatial:
+            return cls(coordinates=rng.integers(max(1000, nodes), size=(nodes, 2)), metric="EUC_2D")
+        graph = _promising_graph(rng, nodes, edges, weighted)
+        if spatial:
+            points = PointGraph(rng.uniform(0, 10, (nodes, 2)))
+            weights = points.between(graph.tails, graph.heads)
+            graph = Graph(nodes, graph.tails, graph.heads, weights, positions=points.coordinates)
+        return cls(graph)
+
+
+class HamiltonianCycle(TourProblem):
+    """Any cycle through every node once. Its objective is the number of nodes."""
+
+    task = "hamiltonian-cycle"
+    uses_weights = False
+
+    def __init__(self, graph: Any, fixed_edges: Pairs = (), *, directed: bool | None = None) -> None:
+        self._set_graph(graph, None, directed)
+        self._set_fixed_edges(fixed_edges)
+
+    @classmethod
+    def draw(cls, rng: Generator, nodes: int, edges: int | None = None) -> Self:
+        """Draw a graph around a hidden cycle."""
+        return cls(random_graph(rng, nodes, edges, weighted=False, cycle=True))
+
+
+def _promising_graph(rng: Generator, nodes: int, edges: int | None, weighted: bool) -> Graph:
+    """Redraw until no node is a leaf and node 0 is no cut node. Where that is too rare, hide a cycle."""
+    for _ in range(min(DRAWS, DRAWS * 100 // nodes)):
+        graph = random_graph(rng, nodes, edges, weighted)
+        if graph.degrees.min() > 1:
+            others = graph.tails > 0
+            if component_labels(nodes, graph.tails[others], graph.heads[others]).max() == 1:
+                return graph
+    return random_graph(rng, nodes, edges, weighted, cycle=True)
