@@ -1,0 +1,81 @@
+"""Exact solvers, a verifier and a simulator for the painter challenge and twenty graph and navigation tasks."""
+
+from typing import TYPE_CHECKING
+
+from graphsolve.lazy import load
+from graphsolve.tasks.registry import TASKS
+
+if TYPE_CHECKING:
+    from graphsolve.api import (
+        generate as generate,
+        read as read,
+        read_solution as read_solution,
+        solve as solve,
+        verify as verify,
+    )
+    from graphsolve.errors import (
+        GraphsolveError as GraphsolveError,
+        InputError as InputError,
+        InternalError as InternalError,
+        UnsupportedError as UnsupportedError,
+    )
+    from graphsolve.runner.result import Progress as Progress, Result as Result
+    from graphsolve.simulator import simulate as simulate
+    from graphsolve.solvers.export import export as export
+    from graphsolve.tasks.base import Problem as Problem, Solution as Solution, Verdict as Verdict
+    from graphsolve.tasks.coloring import Coloring as Coloring
+    from graphsolve.tasks.cover import (
+        DistributionCenters as DistributionCenters,
+        DominatingSet as DominatingSet,
+    )
+    from graphsolve.tasks.delivery import PerishableDelivery as PerishableDelivery
+    from graphsolve.tasks.densest import DensestSubgraph as DensestSubgraph
+    from graphsolve.tasks.gridworld import Gridworld as Gridworld
+    from graphsolve.tasks.minigrid import MiniGrid as MiniGrid
+    from graphsolve.tasks.nav2d import Nav2D as Nav2D
+    from graphsolve.tasks.painter import Painter as Painter, Plan as Plan
+    from graphsolve.tasks.path import LongestPath as LongestPath, ShortestPath as ShortestPath
+    from graphsolve.tasks.stable import (
+        Clique as Clique,
+        IndependentSet as IndependentSet,
+        VertexCover as VertexCover,
+    )
+    from graphsolve.tasks.subgridworld import SubGridWorld as SubGridWorld
+    from graphsolve.tasks.tour import TSP as TSP, HamiltonianCycle as HamiltonianCycle
+    from graphsolve.tasks.transit import Transit as Transit
+    from graphsolve.tasks.tree import MST as MST, Multicast as Multicast, SteinerTree as SteinerTree
+
+# Each name is imported when first used, so that importing graphsolve costs next to nothing.
+_HOMES = {
+    "generate": "api",
+    "read": "api",
+    "read_solution": "api",
+    "solve": "api",
+    "verify": "api",
+    "GraphsolveError": "errors",
+    "InputError": "errors",
+    "InternalError": "errors",
+    "UnsupportedError": "errors",
+    "Progress": "runner.result",
+    "Result": "runner.result",
+    "simulate": "simulator",
+    "export": "solvers.export",
+    "Problem": "tasks.base",
+    "Solution": "tasks.base",
+    "Verdict": "tasks.base",
+    "Plan": "tasks.painter",
+} | {task.class_name: f"tasks.{task.module}" for task in TASKS.values()}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return load("importlib.metadata:version")("graphsolve")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'graphsolve' has no attribute {name!r}")
+        globals()[name] = load(f"graphsolve.{_HOMES[name]}:{name}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

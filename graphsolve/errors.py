@@ -31,4 +31,8 @@ class UnsupportedError(InputError):
 
 
 class InternalError(GraphsolveError):
-    """A fault in graphsolve or in a solver, such as two proofs that contradict each other."""
+    """A fault in graphsolve or in a solver."""
+
+
+class ContradictionError(InternalError):
+    """A proof that a verified solution refutes. No claim of the run can be trusted after it."""

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
 
-from graphsolve.errors import InternalError
+from graphsolve.errors import ContradictionError, InternalError
 from graphsolve.settings import Settings
 from graphsolve.tasks.base import FLOAT_TOLERANCE, Number, Problem, Solution, SolutionT, Violation
 
@@ -56,6 +56,13 @@ class Job:
     function: str
     arguments: tuple[Any, ...] = ()
     threads: int = 1
+
+    @property
+    def name(self) -> str:
+        """What to call the job in a message."""
+        return " ".join(
+            [self.function.rpartition(".")[2], *(a for a in self.arguments if isinstance(a, str))]
+        )
 
 
 class Search(Generic[SolutionT]):
@@ -131,25 +138,25 @@ class Search(Generic[SolutionT]):
             objective = self.problem.evaluate(solution)
         except Violation as violation:
             raise InternalError(f"{by} gave an invalid solution: {violation}") from violation
-        self._announce(Incumbent(solution, objective, by))
+        self.accept(Incumbent(solution, objective, by))
         return objective
 
     def prove_bound(self, value: Number, by: str) -> None:
         """Record that no solution is better than `value`. Pass an exact number where there is one."""
-        self._announce(Bound(self.problem.round_bound(value), by))
+        self.accept(Bound(self.problem.round_bound(value), by))
 
     def prove_exhausted(self, by: str, reason: str | None = None) -> None:
         """Record that nothing beats the incumbent: it is optimal or, without one, there is no solution."""
         objective = self.objective
-        self._announce(Infeasible(reason, by) if objective is None else Bound(objective, by))
+        self.accept(Infeasible(reason, by) if objective is None else Bound(objective, by))
 
     def prove_infeasible(self, by: str, reason: str | None = None) -> None:
         """Record that there is no solution at all."""
-        self._announce(Infeasible(reason, by))
+        self.accept(Infeasible(reason, by))
 
     def share(self, key: str, value: Any) -> None:
         """Set `shared[key]` in every job."""
-        self._announce(Shared(key, value))
+        self.accept(Shared(key, value))
 
     def findings(self) -> list[Finding]:
         """Return what a job that starts now needs to know."""
@@ -157,7 +164,7 @@ class Search(Generic[SolutionT]):
         return [*known, *(Shared(*item) for item in self.shared.items())]
 
     def absorb(self, finding: Finding) -> bool:
-        """Take in a finding and tell whether it was news. Contradictions raise InternalError."""
+        """Take in a finding and tell whether it was news. A refuted proof raises ContradictionError."""
         with self._lock:
             match finding:
                 case Incumbent() if self.problem.better(finding.objective, self.objective):
@@ -173,21 +180,26 @@ class Search(Generic[SolutionT]):
             self._check_consistency()
             return True
 
-    def _announce(self, finding: Finding) -> None:
+    def accept(self, finding: Finding) -> bool:
+        """Absorb a finding, and publish it if it was news."""
         with self._lock:
-            if self.absorb(finding) and self._publish is not None:
+            news = self.absorb(finding)
+            if news and self._publish is not None:
                 self._publish(finding)
+            return news
 
     def _check_consistency(self) -> None:
         found, bound = self.incumbent, self.best_bound
         if found is None:
             return
         if self.infeasible is not None:
-            raise InternalError(f"{self.infeasible.by} claimed infeasibility, but {found.by} has a solution")
+            raise ContradictionError(
+                f"{self.infeasible.by} claimed infeasibility, but {found.by} has a solution"
+            )
         if bound is not None and self.problem.better(found.objective, bound.value):
             rounding = FLOAT_TOLERANCE * abs(found.objective) if isinstance(found.objective, float) else 0
             if abs(found.objective - bound.value) > rounding:
-                raise InternalError(
+                raise ContradictionError(
                     f"{bound.by} claimed the bound {bound.value}, but {found.by} reached {found.objective}"
                 )
             self.best_bound = Bound(found.objective, bound.by)
@@ -231,7 +243,9 @@ class SubSearch(Search[SolutionT]):
                 parent.offer(self._lift(finding.solution), finding.by)
             case Bound() if self._exact:
                 value, objective = finding.value + self._offset, parent.objective
-                capped = objective if objective is not None and parent.problem.better(objective, value) else value
+                capped = (
+                    objective if objective is not None and parent.problem.better(objective, value) else value
+                )
                 parent.prove_bound(capped, finding.by)
             case Infeasible() if self._exact:
                 parent.prove_exhausted(finding.by, finding.reason)

@@ -36,7 +36,10 @@ class Settings:
         rules = [
             (self.backend in BACKENDS, f"unknown back end {self.backend!r}; use {', '.join(BACKENDS)}"),
             (not self.pure or self.backend != "auto", f"pure needs a named back end: {', '.join(SOLVERS)}"),
-            (self.planner is None or self.backend == "pddl", "a planner can be chosen only with back end pddl"),
+            (
+                self.planner is None or self.backend == "pddl",
+                "a planner can be chosen only with back end pddl",
+            ),
             (0 < self.time_limit < math.inf, "the time limit must be a positive number of seconds"),
             (0 <= self.gap <= 1, "the gap must be a fraction from 0 to 1, such as 0.02 for 2%"),
             (self.threads >= 1, "threads must be 1 or more"),

@@ -1,0 +1,5 @@
+"""`python -m graphsolve`."""
+
+from graphsolve.cli import main
+
+main()

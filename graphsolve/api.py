@@ -1,0 +1,96 @@
+"""The Python API. The commands are thin layers over it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from graphsolve import formats
+from graphsolve.errors import InputError
+from graphsolve.settings import DEFAULT_TIME_LIMIT, Settings, usable_cores
+from graphsolve.tasks.base import Problem, SolutionT, Verdict
+from graphsolve.tasks.registry import problem_type
+
+if TYPE_CHECKING:
+    from graphsolve.runner.result import Progress, Result
+
+
+def read(path: str | PathLike[str], task: str | None = None, **parameters: Any) -> Problem[Any]:
+    """Read a problem in any supported format.
+
+    `task` is needed only where the file does not settle it. `parameters` give or override the task's own.
+    """
+    return formats.read_problem(path, task, parameters)
+
+
+def read_solution(path: str | PathLike[str], problem: Problem[SolutionT]) -> SolutionT:
+    """Read a solution of `problem`, valid or not."""
+    solution: Any = formats.read_solution(path, problem)
+    return solution  # type: ignore[no-any-return]
+
+
+def solve(
+    problem: Problem[SolutionT],
+    backend: str = "auto",
+    *,
+    pure: bool = False,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    gap: float = 0.0,
+    threads: int | None = None,
+    memory_limit: float | None = None,
+    seed: int = 0,
+    planner: str | None = None,
+    on_progress: Callable[[Progress], object] | None = None,
+) -> Result[SolutionT]:
+    """Solve a problem, and return the best verified solution with what was proved about it.
+
+    Parameters
+    ----------
+    backend
+        `auto` combines whatever is best. `ilp`, `cpsat`, `sat`, `asp` or `pddl` does the exact search itself.
+    pure
+        Give a named back end no reduction, first solution or bound.
+    time_limit
+        Wall-clock seconds for the whole call.
+    gap
+        Stop once objective and bound are within this fraction of each other.
+    threads
+        How many cores to use. The default is all.
+    memory_limit
+        MB for all solver processes together. The default is 80% of what is free.
+    planner
+        The unified-planning engine of the `pddl` back end. The default is Fast Downward.
+    on_progress
+        Called in the caller's thread with each better solution or bound.
+    """
+    from graphsolve.runner.run import run
+
+    _expect_problem(problem)
+    threads = usable_cores() if threads is None else threads
+    settings = Settings(backend, pure, time_limit, gap, threads, memory_limit, seed, planner)
+    return run(lambda: problem, settings, on_progress)
+
+
+def verify(problem: Problem[SolutionT], solution: SolutionT | Mapping[str, Any]) -> Verdict:
+    """Check a solution, given as an object or as the `solution` of `--json`, against every rule."""
+    _expect_problem(problem)
+    given: Any = problem.solution_type.from_json(solution) if isinstance(solution, Mapping) else solution
+    if not isinstance(given, problem.solution_type):
+        raise InputError(f"expected a {problem.solution_type.__name__} or a dict, not {type(given).__name__}")
+    checked: Problem[Any] = problem
+    return checked.verify(given)
+
+
+def generate(task: str, nodes: int, seed: int = 0, **options: Any) -> Problem[Any]:
+    """Return a random problem of a task, the same one for the same arguments."""
+    if seed < 0:
+        raise InputError("the seed must not be negative")
+    return problem_type(task).generate(nodes, seed, **options)
+
+
+def _expect_problem(problem: object) -> None:
+    if not isinstance(problem, Problem):
+        raise InputError(
+            f"expected a problem, such as graphsolve.read(path) gives, not {type(problem).__name__}"
+        )

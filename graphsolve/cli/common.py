@@ -1,0 +1,99 @@
+"""Options and output that several commands share."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from graphsolve.errors import InputError
+from graphsolve.settings import BACKENDS, DEFAULT_TIME_LIMIT
+
+
+def _split_assignments(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> dict[str, str]:
+    assignments = {}
+    for text in values:
+        key, equals, value = text.partition("=")
+        if not equals or not key.strip():
+            raise click.BadParameter(f"expected KEY=VALUE, not {text!r}")
+        assignments[key.strip().lower().replace("-", "_")] = value.strip()
+    return assignments
+
+
+def _check_output(context: click.Context, option: click.Parameter, path: str | None) -> str | None:
+    """Refuse a hopeless path before the work is done, not after."""
+    if path is not None and not (folder := Path(path).parent).is_dir():
+        raise click.BadParameter(f"there is no folder {str(folder)!r}")
+    return None if path == "-" else path
+
+
+backend_choice = click.Choice(BACKENDS, case_sensitive=False)
+problem_argument = click.argument("problem_path", metavar="PROBLEM", type=click.Path(allow_dash=True))
+task_option = click.option("--task", metavar="TASK", help="The task, where the file does not settle it.")
+set_option = click.option(
+    "--set",
+    "parameters",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_split_assignments,
+    help="Give or override a parameter. May be repeated.",
+)
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    callback=_check_output,
+    help="Write to this file, whole or not at all.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+pure_option = click.option("--pure", is_flag=True, help="Give the back end no reduction, solution or bound.")
+time_limit_option = click.option(
+    "--time-limit",
+    type=float,
+    default=DEFAULT_TIME_LIMIT,
+    show_default=True,
+    metavar="SECONDS",
+    help="Wall time for each solve, from start to end.",
+)
+memory_limit_option = click.option(
+    "--memory-limit",
+    type=float,
+    metavar="MB",
+    help="For the solvers together.  [default: 80% of what is free]",
+)
+seed_option = click.option(
+    "--seed", type=int, default=0, show_default=True, help="Seed of all random choices."
+)
+
+
+def emit(text: str, path: str | None = None) -> None:
+    """Write text to a file or to standard output."""
+    if path is not None:
+        from graphsolve.formats.files import write_whole
+
+        write_whole(path, text)
+        return
+    try:
+        click.echo(text.encode(), nl=False)
+    except OSError as error:
+        # Python flushes once more at exit, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise InputError(f"cannot write to standard output: {error.strerror}") from None
+
+
+def emit_json(record: dict[str, Any]) -> None:
+    """Print one JSON object on one line."""
+    emit(json.dumps(record, ensure_ascii=False) + "\n")
+
+
+def refuse_overwriting(output: str | None, *inputs: str) -> None:
+    """Raise InputError if the output would replace one of the inputs."""
+    for path in map(Path, inputs):
+        if output is not None and path.is_file() and Path(output).exists() and path.samefile(output):
+            raise InputError("the output would overwrite this input", str(path))

@@ -1,0 +1,48 @@
+"""What the runner and its workers say to each other, besides findings, and how it is framed."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+from graphsolve.search import Finding, Job
+from graphsolve.settings import Settings
+
+_LENGTH_BYTES = 8
+
+
+class Assignment(NamedTuple):
+    """Start a job. The problem is pickled apart, once for all jobs."""
+
+    job: Job
+    problem: bytes
+    settings: Settings
+    deadline: float
+    findings: list[Finding]
+
+
+class Cancel(NamedTuple):
+    """The run is over: return soon, or be killed."""
+
+
+class Finished(NamedTuple):
+    """The job has returned, or has raised `error`."""
+
+    error: Exception | None = None
+
+
+def send(stream: IO[bytes], payload: bytes) -> None:
+    """Write one pickled message."""
+    stream.write(len(payload).to_bytes(_LENGTH_BYTES))
+    stream.write(payload)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> Iterator[tuple[object, bytes]]:
+    """Yield each message with its pickled form, until the other side is gone."""
+    while len(header := stream.read(_LENGTH_BYTES)) == _LENGTH_BYTES:
+        payload = stream.read(length := int.from_bytes(header))
+        if len(payload) < length:
+            return
+        yield pickle.loads(payload), payload

@@ -1,0 +1,75 @@
+"""Workers that have finished a job wait here a little, so that the next run skips their start-up."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import threading
+import time
+
+from graphsolve.runner.messages import Cancel
+from graphsolve.runner.worker import Worker
+
+# A cancelled job has this long to return before its process is killed.
+_GRACE_SECONDS = 0.2
+_IDLE_SECONDS = 20.0
+# How long a new job waits for a cancelled one, which is far cheaper than a new process.
+_PATIENCE_SECONDS = 0.02
+_LARGEST_IDLE_BYTES = 600 << 20
+
+
+class _Pool:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        """Forget every worker, as a forked copy of this process must."""
+        self._lock = threading.Lock()
+        # Each spare worker with the job function that it ran last, and when it was released.
+        self._spare: dict[Worker, tuple[str, float]] = {}
+        self._reaper: threading.Thread | None = None
+
+    def acquire(self, function: str) -> Worker:
+        """Return a worker with nothing to do, if possible one that has this function's libraries loaded."""
+        with self._lock:
+            for worker in sorted(self._spare, key=lambda spare: self._spare[spare][0] != function):
+                if worker.idle.wait(_PATIENCE_SECONDS) and worker.alive:
+                    del self._spare[worker]
+                    worker.idle.clear()
+                    return worker
+        return Worker()
+
+    def release(self, worker: Worker, function: str) -> None:
+        """Take a worker back, cancelling its job if that still runs."""
+        worker.listener = None
+        worker.tell(Cancel())
+        with self._lock:
+            self._spare[worker] = function, time.monotonic()
+            if self._reaper is None:
+                self._reaper = threading.Thread(target=self._reap, daemon=True)
+                self._reaper.start()
+
+    def close(self) -> None:
+        """Kill every spare worker now."""
+        with self._lock:
+            while self._spare:
+                self._spare.popitem()[0].kill()
+
+    def _reap(self) -> None:
+        while True:
+            time.sleep(_GRACE_SECONDS / 2)
+            with self._lock:
+                for worker, (_, since) in list(self._spare.items()):
+                    keep = worker.idle.is_set() and worker.memory(False) < _LARGEST_IDLE_BYTES
+                    if time.monotonic() - since > (_IDLE_SECONDS if keep else _GRACE_SECONDS):
+                        del self._spare[worker]
+                        worker.kill()
+                if not self._spare:
+                    self._reaper = None
+                    return
+
+
+POOL = _Pool()
+atexit.register(POOL.close)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=POOL.reset)

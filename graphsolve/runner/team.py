@@ -1,0 +1,119 @@
+"""The jobs of one run, in their worker processes."""
+
+from __future__ import annotations
+
+import pickle
+import queue
+import time
+from collections import deque
+from dataclasses import replace
+from typing import Any
+
+import psutil
+
+from graphsolve.errors import ContradictionError, InputError
+from graphsolve.runner.messages import Assignment, Finished
+from graphsolve.runner.pool import POOL
+from graphsolve.runner.result import StoppedBy
+from graphsolve.runner.worker import Worker
+from graphsolve.search import Finding, Incumbent, Job, Search
+
+_MB = 1 << 20
+_TICK_SECONDS = 0.05
+# Looking for a worker's children reads every process on the machine.
+_TICKS_PER_RECOUNT = 6
+_SHARE_OF_FREE_MEMORY = 0.8
+# A large solution takes time to name and write, which must fit inside the limit too.
+_OUTPUT_SECONDS_PER_MB = 0.06
+
+
+class Team:
+    """Runs jobs within the search's threads, deadline and memory limit, and passes on what they find."""
+
+    def __init__(self, search: Search[Any], jobs: list[Job]) -> None:
+        self.notes: list[str] = []
+        self.setback: StoppedBy | None = None
+        self.peak_memory = 0.0
+        self._search = search
+        self._full_deadline = search.deadline
+        self._problem = pickle.dumps(search.problem, pickle.HIGHEST_PROTOCOL)
+        self._waiting = deque(replace(job, threads=min(job.threads, search.settings.threads)) for job in jobs)
+        self._running: dict[Worker, Job] = {}
+        self._inbox: queue.SimpleQueue[tuple[Worker, object, bytes]] = queue.SimpleQueue()
+        free_memory = psutil.virtual_memory().available / _MB
+        self._memory_limit = search.settings.memory_limit or _SHARE_OF_FREE_MEMORY * free_memory
+
+    def work(self) -> None:
+        """Return when the search is done, or no job is left."""
+        ticks, next_tick = 0, time.monotonic() + _TICK_SECONDS
+        while not self._search.done and (self._running or self._waiting):
+            self._start_jobs()
+            try:
+                message = self._inbox.get(timeout=min(_TICK_SECONDS, self._search.time_left))
+            except queue.Empty:
+                pass
+            else:
+                self._hear(*message)
+            if time.monotonic() >= next_tick:
+                ticks += 1
+                self._watch_memory(ticks % _TICKS_PER_RECOUNT == 0)
+                next_tick = time.monotonic() + _TICK_SECONDS
+
+    def disband(self) -> None:
+        """Stop every job. Only after a settled search may they take a moment to return by themselves."""
+        while self._running:
+            worker, job = self._running.popitem()
+            if self._search.settled:
+                POOL.release(worker, job.function)
+            else:
+                worker.kill()
+
+    def _start_jobs(self) -> None:
+        search = self._search
+        while self._waiting:
+            if (
+                sum(job.threads for job in (self._waiting[0], *self._running.values()))
+                > search.settings.threads
+            ):
+                return
+            job = self._waiting.popleft()
+            worker = POOL.acquire(job.function)
+            self._running[worker] = job
+            worker.listener = lambda *message: self._inbox.put(message)
+            settings = replace(search.settings, threads=job.threads)
+            worker.tell(Assignment(job, self._problem, settings, search.deadline, search.findings()))
+
+    def _hear(self, worker: Worker, message: object, payload: bytes) -> None:
+        if isinstance(message, Finding):
+            if self._search.accept(message):
+                if isinstance(message, Incumbent):
+                    self._search.deadline = self._full_deadline - _OUTPUT_SECONDS_PER_MB * len(payload) / _MB
+                for other in self._running.keys() - {worker}:
+                    other.relay(payload)
+        elif worker not in self._running:
+            return
+        elif not isinstance(message, Finished):
+            self._dismiss(worker, "crash", f"crashed: {worker.cause_of_death()}")
+        elif message.error is None:
+            POOL.release(worker, self._running.pop(worker).function)
+        elif isinstance(message.error, InputError | ContradictionError):
+            raise message.error
+        elif isinstance(message.error, MemoryError):
+            self._dismiss(worker, "memory_limit", "ran out of memory")
+        else:
+            self._dismiss(worker, "crash", f"crashed: {message.error}")
+
+    def _watch_memory(self, recount_children: bool) -> None:
+        sizes = {worker: worker.memory(recount_children) / _MB for worker in self._running}
+        self.peak_memory = max(self.peak_memory, sum(sizes.values()))
+        if sum(sizes.values()) > self._memory_limit:
+            largest = max(sizes, key=sizes.__getitem__)
+            self._dismiss(
+                largest, "memory_limit", f"was stopped at the memory limit of {self._memory_limit:.0f} MB"
+            )
+
+    def _dismiss(self, worker: Worker, setback: StoppedBy, what_happened: str) -> None:
+        job = self._running.pop(worker)
+        worker.kill()
+        self.setback = setback
+        self.notes.append(f"{job.name} {what_happened}")

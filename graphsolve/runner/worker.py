@@ -1,0 +1,146 @@
+"""The runner's handle on a worker process."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from graphsolve.runner.messages import Finished, receive, send
+
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from graphsolve.runner.child import main; main()"
+# Its input closes when the runner dies, however it dies. A thread of the worker could not do this job: some
+# solvers never release the GIL.
+_GUARD = 'read _; kill -s KILL -- "-$1"; rm -rf -- "$2"'
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_LOG_TAIL_BYTES = 2000
+
+# Called from another thread with each message and its pickled form, then with None when the process is gone.
+Listener = Callable[["Worker", object, bytes], None]
+
+
+class Worker:
+    """A child process with a process group and a scratch folder of its own. No call here blocks on it."""
+
+    def __init__(self) -> None:
+        self.listener: Listener | None = None
+        self.idle = threading.Event()
+        self._folder = Path(tempfile.mkdtemp(prefix="graphsolve-"))
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._killing = threading.Lock()
+        self._killed = False
+        with (self._folder / "log").open("wb") as log:
+            self._process = subprocess.Popen(
+                [sys.executable, "-c", _PROGRAM, *(str(Path(entry).absolute()) for entry in sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                cwd=self._folder,
+                env=os.environ | _ONE_THREAD,
+                start_new_session=True,
+            )
+        self._guard = None
+        if os.name == "posix":
+            self._guard = subprocess.Popen(
+                ["/bin/sh", "-c", _GUARD, "guard", str(self._process.pid), self._folder],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
+            )
+        self._family: list[psutil.Process] = []
+        threading.Thread(target=self._read, daemon=True).start()
+        threading.Thread(target=self._write, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        """Whether the process can still take a job."""
+        return not self._killed and self._process.poll() is None
+
+    def tell(self, message: object) -> None:
+        """Queue a message for the process."""
+        self.relay(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+
+    def relay(self, payload: bytes) -> None:
+        """Queue a message that is already pickled."""
+        self._outbox.put(payload)
+
+    def memory(self, recount_children: bool) -> int:
+        """Return the resident bytes of the process and its descendants."""
+        total = 0
+        if recount_children or not self._family:
+            self._family = self._find_family()
+        for process in self._family:
+            with suppress(psutil.Error):
+                total += process.memory_info().rss
+        return total
+
+    def cause_of_death(self) -> str:
+        """Describe how the process ended, once its output has closed."""
+        status = self._process.wait()
+        cause = (
+            f"ended by signal {-status} ({signal.strsignal(-status)})"
+            if status < 0
+            else f"exit status {status}"
+        )
+        with suppress(OSError):
+            last_lines = (self._folder / "log").read_bytes()[-_LOG_TAIL_BYTES:].decode(errors="replace")
+            cause = ": ".join([cause, *last_lines.strip().splitlines()[-1:]])
+        return cause
+
+    def kill(self) -> None:
+        """End the process and all that it started, and remove its files."""
+        with self._killing:
+            if self._killed:
+                return
+            self._killed = True
+            with suppress(psutil.Error, ProcessLookupError, PermissionError):
+                if sys.platform == "win32":
+                    for process in self._find_family():
+                        process.kill()
+                else:
+                    os.killpg(self._process.pid, signal.SIGKILL)
+            self._outbox.put(None)
+            self._process.wait()
+            shutil.rmtree(self._folder, ignore_errors=True)
+            if self._guard is not None:
+                with self._guard:
+                    self._guard.kill()
+
+    def _find_family(self) -> list[psutil.Process]:
+        try:
+            process = psutil.Process(self._process.pid)
+            return [process, *process.children(recursive=True)]
+        except psutil.Error:
+            return []
+
+    def _read(self) -> None:
+        assert self._process.stdout is not None
+        try:
+            with self._process.stdout as stream:
+                for message, payload in receive(stream):
+                    listener = self.listener
+                    if isinstance(message, Finished):
+                        self.idle.set()
+                    if listener is not None:
+                        listener(self, message, payload)
+        finally:
+            if (listener := self.listener) is not None:
+                listener(self, None, b"")
+
+    def _write(self) -> None:
+        assert self._process.stdin is not None
+        with suppress(OSError), self._process.stdin as stream:
+            for payload in iter(self._outbox.get, None):
+                send(stream, payload)

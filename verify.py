@@ -1,0 +1,6 @@
+"""Check a plan or solution: `python verify.py problem.txt plan.txt`."""
+
+from graphsolve.cli import main
+
+if __name__ == "__main__":
+    main("verify")
