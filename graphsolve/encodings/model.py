@@ -88,6 +88,10 @@ class Network:
     visited: Ints
     root: int
 
+    def reversed(self) -> Network:
+        """Return the network with every arc turned round."""
+        return Network(self.heads, self.tails, self.arcs, self.visited, self.root)
+
 
 class Constraints:
     """Rows over existing variables."""

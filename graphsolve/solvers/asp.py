@@ -22,7 +22,12 @@ _OPENING_CONFLICTS = 10_000
 def solve(encoding: AspEncoding[Any], report: Report) -> None:
     """Ground once, then search for better answer sets and for bounds."""
     threads = report.settings.threads
-    options = {"parallel-mode": min(threads, 64), "seed": report.settings.seed, "warn": "none", **report.options}
+    options = {
+        "parallel-mode": min(threads, 64),
+        "seed": report.settings.seed,
+        "warn": "none",
+        **report.options,
+    }
     control = clingo.Control([f"--{name}={value}" for name, value in options.items()])
     control.add("base", [], _text(encoding))
     control.ground([("base", [])])
@@ -58,7 +63,11 @@ def write(encoding: AspEncoding[Any], path: Path) -> None:
 
 
 def _text(encoding: AspEncoding[Any]) -> str:
-    lines = [*(file.read_text(encoding="utf-8") for file in encoding.files), "#program base.", "% The instance"]
+    lines = [
+        *(file.read_text(encoding="utf-8") for file in encoding.files),
+        "#program base.",
+        "% The instance",
+    ]
     for predicate, given in encoding.facts.items():
         table = np.asarray(given)
         if table.size:

@@ -13,6 +13,7 @@ from ortools.sat.python import cp_model_helper as cp
 from graphsolve.encodings.base import ConstraintEncoding
 from graphsolve.encodings.model import TRUE, UNBOUNDED, Constraints, Ints, Model, Rows, assignment, join
 from graphsolve.errors import InternalError, UnsupportedError
+from graphsolve.solvers.ascent import ascent_cuts
 from graphsolve.solvers.linear import cost_vector, hinted, plain
 from graphsolve.solvers.networks import add_depths, with_degrees
 from graphsolve.solvers.report import Report
@@ -45,7 +46,9 @@ def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
         _start_from_best(proto, encoding, report)
         response = _search(proto, parameters, report, consider)
         if response.status == cp.MODEL_INVALID:
-            raise UnsupportedError(f"CP-SAT cannot hold this problem: {response.solution_info.splitlines()[0]}")
+            raise UnsupportedError(
+                f"CP-SAT cannot hold this problem: {response.solution_info.splitlines()[0]}"
+            )
         if response.status == cp.INFEASIBLE:
             report.exhausted()
         elif response.status in (cp.OPTIMAL, cp.FEASIBLE):
@@ -131,6 +134,7 @@ def _build(model: Model) -> Any:
     model = with_degrees(model, circuits=False)
     for tree in model.trees:
         add_depths(model, tree)
+    model.add_clauses(list(ascent_cuts(model)))
     proto = cp.CpModelProto()
     add_variable = proto.variables.add
     for domain in np.column_stack([model.lower, model.upper]).tolist():

@@ -29,7 +29,9 @@ def plain(rows: Rows) -> Rows:
     merged = np.zeros(len(keys), np.int64)
     np.add.at(merged, position, signed)
     row_of, terms = np.divmod(keys[merged != 0], width)
-    lower, upper = (np.where(abs(side) < UNBOUNDED, side - constant, side) for side in (rows.lower, rows.upper))
+    lower, upper = (
+        np.where(abs(side) < UNBOUNDED, side - constant, side) for side in (rows.lower, rows.upper)
+    )
     starts = np.searchsorted(row_of, np.arange(len(rows) + 1))
     return Rows("linear", starts, terms, merged[merged != 0], lower, upper, rows.only_if)
 

@@ -97,7 +97,11 @@ def cut_root(program: Program, encoding: ConstraintEncoding[Any], report: Report
 def _configure(highs: Any, report: Report, options: dict[str, Any]) -> None:
     # The threads belong to the process, and HiGHS fails if their number changes without this.
     highs.resetGlobalScheduler(True)
-    for name, value in {"threads": report.settings.threads, "random_seed": report.settings.seed, **options}.items():
+    for name, value in {
+        "threads": report.settings.threads,
+        "random_seed": report.settings.seed,
+        **options,
+    }.items():
         if highs.setOptionValue(name, value) != highspy.HighsStatus.kOk:
             raise InternalError(f"HiGHS does not take {name} = {value}")
 
@@ -110,6 +114,8 @@ def _run(highs: Any, report: Report) -> Any:
 
 def _add_rows(highs: Any, rows: Matrix) -> None:
     starts, columns = rows.starts[:-1].astype(np.int32), rows.columns.astype(np.int32)
-    status = highs.addRows(len(rows), rows.lower, rows.upper, len(columns), starts, columns, rows.coefficients)
+    status = highs.addRows(
+        len(rows), rows.lower, rows.upper, len(columns), starts, columns, rows.coefficients
+    )
     if status == highspy.HighsStatus.kError:
         raise InternalError("HiGHS refused a row")

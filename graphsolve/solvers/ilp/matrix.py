@@ -9,7 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphsolve.encodings.base import ConstraintEncoding
-from graphsolve.encodings.model import TRUE, UNBOUNDED, Constraints, Ints, Model, Rows, assignment, grouped, join
+from graphsolve.encodings.model import (
+    TRUE,
+    UNBOUNDED,
+    Constraints,
+    Ints,
+    Model,
+    Rows,
+    assignment,
+    grouped,
+    join,
+)
 from graphsolve.errors import UnsupportedError
 from graphsolve.solvers.linear import activity_range, cost_vector, plain, stacked
 from graphsolve.solvers.networks import add_entry_cut, detached_cycles, node_mask, starved_sets
@@ -65,10 +75,15 @@ class Program:
             ):
                 row_of = join([rows.row_of_term, np.arange(len(rows))])
                 kept, number = chosen[row_of], np.cumsum(chosen) - 1
-                terms = grouped(number[row_of[kept]], join([rows.terms, -rows.only_if])[kept], int(chosen.sum()))
+                terms = grouped(
+                    number[row_of[kept]], join([rows.terms, -rows.only_if])[kept], int(chosen.sum())
+                )
                 lifted.add_linear(terms, join([rows.coefficients, slack])[kept], lower[chosen], upper[chosen])
             rows = plain(stacked(lifted.rows))
-        sides = (np.where(abs(side) < UNBOUNDED, side, np.copysign(np.inf, side)) for side in (rows.lower, rows.upper))
+        sides = (
+            np.where(abs(side) < UNBOUNDED, side, np.copysign(np.inf, side))
+            for side in (rows.lower, rows.upper)
+        )
         return Matrix(rows.starts, rows.terms, rows.coefficients.astype(float), *sides)
 
     def examine(self, point: Floats, encoding: ConstraintEncoding[Any], report: Report) -> Matrix:

@@ -103,7 +103,9 @@ def _build(program: Program, rows: Matrix) -> Any:
 
 
 def _add_cuts(response: Any, cuts: Matrix) -> None:
-    for (start, end), lower, upper in zip(pairwise(cuts.starts.tolist()), cuts.lower, cuts.upper, strict=True):
+    for (start, end), lower, upper in zip(
+        pairwise(cuts.starts.tolist()), cuts.lower, cuts.upper, strict=True
+    ):
         cut = response.cuts.add(lower_bound=lower, upper_bound=upper, is_lazy=True)
         cut.linear_expression.ids.extend(cuts.columns[start:end].tolist())
         cut.linear_expression.values.extend(cuts.coefficients[start:end].tolist())

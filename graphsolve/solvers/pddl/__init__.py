@@ -1,0 +1,31 @@
+"""Classical planning: a unified-planning model, solved by Fast Downward or by a named engine."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from graphsolve.encodings.base import PlanningEncoding
+from graphsolve.solvers.pddl import downward
+from graphsolve.solvers.pddl.task import WrittenTask
+from graphsolve.solvers.report import Report
+
+
+def solve(encoding: PlanningEncoding[Any], report: Report) -> None:
+    """Plan in a folder of the run's own: planners that share one read each other's files."""
+    planner = (report.settings.planner or "fast-downward").strip().lower()
+    with TemporaryDirectory(prefix="graphsolve-") as folder:
+        task = WrittenTask(encoding, Path(folder))
+        if planner == "fast-downward":
+            downward.solve(task, report)
+        else:
+            from graphsolve.solvers.pddl import engines
+
+            engines.solve(task, report, planner)
+
+
+def write(encoding: PlanningEncoding[Any], path: Path) -> None:
+    """Write a folder with the domain and the problem."""
+    path.mkdir()
+    WrittenTask(encoding, path)

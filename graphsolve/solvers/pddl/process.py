@@ -1,0 +1,45 @@
+"""Planners as programs. They stay in this process's group, so whatever ends the group ends them."""
+
+from __future__ import annotations
+
+import subprocess
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from graphsolve.solvers.report import Report
+
+_QUOTED_LINES = 6
+
+
+def run_planner(
+    command: Sequence[str | Path],
+    folder: Path,
+    report: Report,
+    on_line: Callable[[str], None] = lambda line: None,
+) -> tuple[int, str]:
+    """Run a command in a folder until it ends or the search does. Return its exit status and last words."""
+    last: deque[str] = deque(maxlen=_QUOTED_LINES)
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with psutil.Popen(command, cwd=folder, text=True, errors="replace", **streams) as process:
+        try:
+            with report.interrupting(lambda: _kill(process)):
+                for line in process.stdout:
+                    last.append(line.strip())
+                    on_line(line)
+        except BaseException:
+            _kill(process)
+            raise
+        return process.wait(), " ".join(last)
+
+
+def _kill(process: psutil.Process) -> None:
+    with suppress(psutil.Error):
+        # Stopped first, so that it starts no child between the count and the kill.
+        process.suspend()
+        for child in process.children():
+            _kill(child)
+        process.kill()

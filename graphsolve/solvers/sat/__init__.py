@@ -1,0 +1,65 @@
+"""Satisfiability with PySAT: core-guided bounds and an improving search take turns on one solver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from graphsolve.encodings.base import ConstraintEncoding
+from graphsolve.solvers.ascent import ascent_cuts
+from graphsolve.solvers.linear import hinted
+from graphsolve.solvers.networks import add_depths, with_degrees
+from graphsolve.solvers.report import Report
+from graphsolve.solvers.sat.cores import Cores
+from graphsolve.solvers.sat.formula import Formula
+from graphsolve.solvers.sat.improve import improve
+from graphsolve.solvers.sat.oracle import Oracle
+
+# In `Oracle.effort`. The improving search gets a whole turn after it has gained, and otherwise a part.
+_TURN = 500_000
+_IDLE_SHARE = 5
+
+
+def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
+    """Find a first solution, then close the gap from both sides."""
+    oracle = Oracle(with_degrees(encoding.model), encoding, report)
+    with oracle.solver:
+        cores = Cores(oracle)
+        cores.seed([cut.tolist() for cut in ascent_cuts(oracle.model)])
+        hint = oracle.formula.literals(*hinted(encoding, report.search.best))
+        answer = (hint and oracle.ask(hint)) or None
+        while answer is None and not report.done:
+            answer = oracle.ask([])
+        if answer is False:
+            report.exhausted()
+        bounding, improving, gained = cores.steps(), improve(oracle), True
+        while not report.done:
+            _take_turn(bounding, _TURN, oracle)
+            cutoff = report.cutoff
+            _take_turn(improving, _TURN if gained else _TURN // _IDLE_SHARE, oracle)
+            gained = report.cutoff != cutoff
+
+
+def write(encoding: ConstraintEncoding[Any], path: Path) -> None:
+    """Write DIMACS: WCNF with the cost as soft clauses, or CNF without the cost if the name says so."""
+    model = with_degrees(encoding.model)
+    for network in model.circuits + model.trees:
+        add_depths(model, network)
+    formula = Formula(model)
+    clauses = [" ".join(map(str, [*clause, 0])) for clause in formula.clauses]
+    if path.suffix == ".cnf":
+        lines = [f"p cnf {formula.variables} {len(clauses)}", *clauses]
+    else:
+        soft = (f"{weight} {-literal} 0" for literal, weight in formula.costs.items())
+        lines = [f"c cost = {formula.least_cost} + the weight of the false soft clauses", *soft]
+        lines += (f"h {clause}" for clause in clauses)
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
+def _take_turn(steps: Iterator[None], effort: int, oracle: Oracle) -> None:
+    end = oracle.effort + effort
+    if not oracle.report.done:
+        for _ in steps:
+            if oracle.report.done or oracle.effort >= end:
+                return
