@@ -1,0 +1,27 @@
+"""What each task looks like, in terms that the simulator can draw without knowing the task.
+
+Each family has a module here with a function `scene(problem, solution, verdict)`. It plays the steps before
+`verdict.step`, or all of them if that is None, by the task's own rules.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from graphsolve.lazy import load
+from graphsolve.tasks.base import Problem, Solution
+from graphsolve.tasks.registry import TASKS
+from graphsolve.tasks.scenes.types import BadStep, Scene
+
+
+def describe(problem: Problem[Any], solution: Solution, *, partial: bool = False) -> Scene:
+    """Return the scene of a solution, valid or not. A `partial` one is not faulted for being unfinished."""
+    verdict = problem.verify(solution)
+    family = TASKS[problem.task].family
+    scene: Scene = load(f"graphsolve.tasks.scenes.{family}:scene")(problem, solution, verdict)
+    if verdict.step is not None and scene.bad_step is None:
+        scene.bad_step = BadStep("This step breaks a rule")
+    if verdict.step is not None or not partial:
+        text = str(verdict)
+        scene.verdict, scene.invalid = text[0].upper() + text[1:], not verdict.valid
+    return scene
