@@ -1,1 +1,106 @@
-"""Text in and out, one module per format."""
+"""Text in and out, one module per format. Each is imported only when a file needs it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from graphsolve.errors import InputError
+from graphsolve.formats.catalog import FORMATS, GRAPH_TASKS, detect, is_feed
+from graphsolve.formats.files import FilePath, display_name, read_text
+from graphsolve.formats.json_text import json_line, parse_object
+from graphsolve.lazy import load
+from graphsolve.tasks.registry import problem_type
+
+if TYPE_CHECKING:
+    from graphsolve.tasks.base import Problem, Solution
+
+__all__ = ["FORMATS", "problem_text", "read_problem", "read_solution", "solution_text"]
+
+
+def _from(module: str, name: str) -> Any:
+    return load(f"graphsolve.formats.{module}:{name}")
+
+
+@contextmanager
+def _reading(file: str) -> Iterator[None]:
+    """Name the file in each error that does not name one."""
+    try:
+        yield
+    except InputError as error:
+        if error.file is not None:
+            raise
+        raise type(error)(error.message, file, error.line, error.text) from None
+    except RecursionError:
+        raise InputError("the content is nested too deeply", file) from None
+
+
+def read_problem(
+    path: FilePath, task: str | None = None, parameters: Mapping[str, Any] | None = None
+) -> Problem[Any]:
+    """Read a problem in any format. `parameters`, as text or as Python values, override the file's."""
+    task = None if task is None else problem_type(task).task
+    given = {key.strip().lower().replace("-", "_"): value for key, value in (parameters or {}).items()}
+    file = display_name(path)
+    with _reading(file):
+        problem: Problem[Any]
+        if is_feed(path):
+            _check_fit("gtfs", task)
+            problem = _from("gtfs", "read_problem")(path, given)
+            problem.file_format = "gtfs"
+            return problem
+        text = read_text(path)
+        name = detect(text, file, task)
+        _check_fit(name, task)
+        if name == "json":
+            problem = _from("native", "read_problem")(parse_object(text), task, given)
+        elif FORMATS[name].tasks == GRAPH_TASKS:
+            problem = _from("graph_files", "read_problem")(name, text, file, task, given)
+        else:
+            problem = _from(FORMATS[name].module, "read_problem")(text, file, given)
+        problem.file_format = problem.file_format or name
+        return problem
+
+
+def _check_fit(name: str, task: str | None) -> None:
+    entry = FORMATS[name]
+    if task is not None and task not in entry.tasks:
+        raise InputError(f"this is {entry.title}, which fits {', '.join(entry.tasks)} but not {task}")
+
+
+def read_solution(path: FilePath, problem: Problem[Any]) -> Solution:
+    """Read a solution: its JSON, a whole `--json` record, or a convention of the task's file formats."""
+    file = display_name(path)
+    with _reading(file):
+        text = read_text(path)
+        solution: Solution
+        if text.lstrip().startswith("{") or problem.task not in ("painter", *GRAPH_TASKS):
+            record = parse_object(text)
+            data = record.get("solution", record)
+            if not isinstance(data, dict):
+                raise InputError("the record holds no solution")
+            solution = problem.solution_type.from_json(data)
+            if problem.task in GRAPH_TASKS:
+                solution = _from("solutions", "match_names")(solution, problem)
+        elif problem.task == "painter":
+            solution = _from("painter", "read_plan")(text, file)
+        else:
+            solution = _from("solutions", "read_solution")(text, problem)
+        return solution
+
+
+def problem_text(problem: Problem[Any]) -> str:
+    """Write a problem in its native format: the challenge's for the painter, and otherwise JSON."""
+    text: str = _from("painter" if problem.task == "painter" else "native", "problem_text")(problem)
+    return text
+
+
+def solution_text(problem: Problem[Any], solution: Solution) -> str:
+    """Write a solution in the convention of the problem's file format, or as JSON where there is none."""
+    text: str | None = None
+    if problem.task == "painter":
+        text = _from("painter", "plan_text")(solution)
+    elif problem.task in GRAPH_TASKS:
+        text = _from("solutions", "conventional_text")(problem, solution)
+    return text or json_line(solution.to_json()) + "\n"

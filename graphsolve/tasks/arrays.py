@@ -1,4 +1,4 @@
-"""Array routines that graphs and verifiers share. They need only NumPy, which keeps `verify` quick to start."""
+"""Array routines that graphs and verifiers share. With only NumPy, `verify` starts quickly."""
 
 from __future__ import annotations
 

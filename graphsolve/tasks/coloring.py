@@ -25,8 +25,8 @@ class Coloring(GraphProblem[ColorClasses]):
     allows_empty = True
     uses_weights = False
 
-    def __init__(self, graph: Any) -> None:
-        self._set_graph(graph, None, None)
+    def __init__(self, graph: Any, *, directed: bool | None = None) -> None:
+        self._set_graph(graph, None, directed)
 
     def numbered(self, solution: ColorClasses) -> Ints:
         """Return a row of node number and colour for each listed node."""

@@ -18,11 +18,12 @@ def as_graph(data: Any, weight: str | None, directed: bool | None, directed_matr
 
     A matrix follows `directed`, failing that `directed_matrix`, and failing that its own symmetry.
     """
-    if isinstance(data, Graph) or hasattr(data, "is_directed"):
-        graph = data if isinstance(data, Graph) else from_networkx(data, weight)
-        if directed not in (None, graph.directed):
-            raise InputError(f"the graph is {'un' * (not graph.directed)}directed, but directed={directed}")
-        return graph
+    if isinstance(data, Graph):
+        if directed not in (None, data.directed):
+            raise InputError(f"the graph is {'un' * (not data.directed)}directed, but directed={directed}")
+        return data
+    if hasattr(data, "is_directed"):
+        return from_networkx(data, weight, directed)
     if hasattr(data, "tocoo") or is_matrix(data):
         return _from_matrix(data, directed_matrix if directed is None else directed)
     if isinstance(data, np.ndarray) and data.dtype.kind in "iuf" and data.shape[1:] in ((2,), (3,)):
@@ -79,13 +80,16 @@ def from_ends(
     return Graph(names, numbers[::2], numbers[1::2], weights, directed=directed, positions=positions)
 
 
-def from_networkx(graph: Any, weight: str | None) -> Graph:
+def from_networkx(graph: Any, weight: str | None, directed: bool | None = None) -> Graph:
     """Convert any kind of networkx graph. Positions come from the node attribute `pos`, or `x` and `y`."""
+    if directed and not graph.is_directed():
+        graph = graph.to_directed(as_view=True)
+    directed = graph.is_directed() and directed is not False
     edges = list(graph.edges(data=weight, default=None)) if weight else list(graph.edges())
     if weight not in (None, "weight") and edges and all(edge[2] is None for edge in edges):
         raise InputError(f"no edge has the attribute {weight!r}")
     rows = [edge[:2] if edge[-1] is None else edge for edge in edges]
-    return from_edges(rows, graph.nodes, directed=graph.is_directed(), positions=_positions(graph))
+    return from_edges(rows, graph.nodes, directed=directed, positions=_positions(graph))
 
 
 def _positions(graph: Any) -> Any:

@@ -31,8 +31,8 @@ class DensestSubgraph(GraphProblem[NodeSet]):
     allows_directed = False
     uses_weights = False
 
-    def __init__(self, graph: Any, max_nodes: int | None = None) -> None:
-        self._set_graph(graph, None, None)
+    def __init__(self, graph: Any, max_nodes: int | None = None, *, directed: bool | None = None) -> None:
+        self._set_graph(graph, None, directed)
         self.max_nodes = None if max_nodes is None else whole_number(max_nodes, "max_nodes", 1)
 
     @property

@@ -151,8 +151,12 @@ class Graph:
 
     def anonymous(self) -> Self:
         """Return the same graph with each node named by its number."""
+        return self.renamed(range(self.node_count))
+
+    def renamed(self, names: Iterable[Hashable]) -> Self:
+        """Return the same graph with other distinct names, one for each node."""
         graph = copy.copy(self)
-        graph.names = Names(range(self.node_count))
+        graph.names = Names(names)
         return graph
 
     def heaviest(self) -> Graph:
@@ -248,7 +252,7 @@ class Graph:
         return csr_array(arrays, shape=(self.node_count, self.node_count))
 
     def distances(self, sources: Any, limit: float = np.inf, *, nearest: bool = False) -> Floats:
-        """Return the units from each source to each node, or from the nearest source; infinity past `limit`."""
+        """Return the units from each source, or the nearest one, to each node; infinity past `limit`."""
         from scipy.sparse.csgraph import dijkstra
 
         distances: Floats = dijkstra(self.matrix, indices=sources, limit=limit, min_only=nearest)

@@ -57,23 +57,23 @@ class GraphProblem(Problem[GraphSolutionT]):
 
     graph: Graph
     scale: Scale
+    file_notes: tuple[str, ...] = ()
 
     def _set_graph(
         self, data: Any, weight: str | None, directed: bool | None, directed_matrix: bool | None = None
     ) -> None:
         graph = as_graph(data, weight, directed, directed_matrix if self.allows_directed else False)
         if graph.directed and not self.allows_directed:
-            raise InputError(f"{self.task} needs an undirected graph, and this one is directed")
+            raise InputError(f"{self.task} needs an undirected graph; directed=false ignores the directions")
         if not graph.node_count and not self.allows_empty:
             raise InputError(f"{self.task} needs a graph with at least one node")
-        if self.uses_weights and graph.metric is None and graph.weights.min(initial=0) < 0:
-            edge = graph.weights.argmin()
-            raise InputError(
-                f"{self.task} takes no negative weights, but the edge from {graph.names[graph.tails[edge]]!r} "
-                f"to {graph.names[graph.heads[edge]]!r} weighs {json_number(graph.scale.value(graph.weights[edge]))}"
-            )
         self.graph = graph
         self.scale = graph.scale if self.uses_weights else Scale()
+        if self.uses_weights and graph.metric is None and graph.weights.min(initial=0) < 0:
+            edge = graph.weights.argmin()
+            ends = f"from {self._name(graph.tails[edge])} to {self._name(graph.heads[edge])}"
+            weight = self._length(graph.weights[edge])
+            raise InputError(f"{self.task} takes no negative weights, but the edge {ends} weighs {weight}")
 
     def __repr__(self) -> str:
         return f"<{self.task} on a {repr(self.graph)[1:]}"
@@ -85,7 +85,9 @@ class GraphProblem(Problem[GraphSolutionT]):
     @property
     def notes(self) -> tuple[str, ...]:
         loops = self.graph.self_loops
-        return (f"{loops} self loop{'s' * (loops > 1)} ignored",) if loops else ()
+        return (
+            (*self.file_notes, f"{loops} self loop{'s' * (loops > 1)} ignored") if loops else self.file_notes
+        )
 
     def anonymous(self) -> Self:
         problem = copy.copy(self)
@@ -102,7 +104,17 @@ class GraphProblem(Problem[GraphSolutionT]):
     def evaluate(self, solution: GraphSolutionT) -> Number:
         steps, gains = self._follow(solution)
         self._check_finished(steps)
-        return self._objective(gains.sum(), len(steps))
+        objective = self._objective(gains.sum(), len(steps))
+        claims = [
+            ("objective", solution.claimed_objective, objective),
+            ("size", solution.claimed_size, len(gains)),
+        ]
+        for what, claimed, true in claims:
+            if claimed is not None and json_number(claimed) != json_number(true):
+                raise Violation(
+                    f"its {what} is {json_number(true)}, but the file states {json_number(claimed)}"
+                )
+        return objective
 
     def progress(self, solution: GraphSolutionT) -> list[Number]:
         """Return the objective after each step, as far as the steps keep the rules."""

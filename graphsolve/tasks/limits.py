@@ -2,9 +2,10 @@
 
 from graphsolve.errors import InputError
 
-MAX_NODES = 30_000_000
+MAX_NODES = 10_000_000
 MAX_EDGES = 60_000_000
-MAX_STEPS = 30_000_000
+MAX_STEPS = 10_000_000
+MAX_NAME_DEPTH = 16
 # Below this total, every sum of distinct weights is exact in int64 and in float64 alike.
 MAX_TOTAL_WEIGHT = 2**53
 MAX_DECIMALS = 6

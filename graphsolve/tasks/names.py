@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -61,6 +63,9 @@ class Names:
             numbers: Ints = np.asarray(names, np.int64) - own.start
             numbers[(numbers < 0) | (numbers >= len(own))] = UNKNOWN
             return numbers
+        if not isinstance(own, range):
+            with suppress(TypeError):
+                return np.fromiter(map(self._numbers.get, names, repeat(UNKNOWN)), np.int64)
         return np.fromiter(map(self.find, names), np.int64)
 
     def number(self, name: Any, role: str) -> int:

@@ -35,10 +35,7 @@ class NodeSetProblem(GraphProblem[NodeSet]):
     def _set_costs(self, costs: Any, source: Any) -> None:
         names = self.graph.names
         if isinstance(costs, str):
-            attribute, nodes = costs, getattr(source, "nodes", {})
-            costs = {name: data[attribute] for name, data in nodes.items() if attribute in data}
-            if not costs:
-                raise InputError(f"no node has the attribute {attribute!r}")
+            costs = attribute_values(getattr(source, "nodes", {}), costs)
         if isinstance(costs, Mapping):
             names.numbers(costs, "costs entry")
             costs = [costs.get(name, 1) for name in names]
@@ -66,6 +63,14 @@ class NodeSetProblem(GraphProblem[NodeSet]):
         """Draw a graph and, if `weighted`, costs from 0.3 to 0.9."""
         graph = random_graph(rng, nodes, edges, weighted=False)
         return cls(graph, random_weights(rng, nodes) if weighted else None)
+
+
+def attribute_values(nodes: Mapping[Any, Mapping[str, Any]], attribute: str) -> dict[Any, Any]:
+    """Return the values of a node attribute by name."""
+    values = {name: data[attribute] for name, data in nodes.items() if attribute in data}
+    if not values:
+        raise InputError(f"no node has the attribute {attribute!r}")
+    return values
 
 
 def earlier_neighbours(problem: GraphProblem[NodeSet], nodes: Ints) -> Ints:

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from graphsolve.errors import InputError
-from graphsolve.tasks.base import Solution
-from graphsolve.tasks.limits import MAX_STEPS, check_size
+from graphsolve.tasks.base import Number, Solution
+from graphsolve.tasks.limits import MAX_NAME_DEPTH, MAX_STEPS, check_size
 from graphsolve.tasks.names import Names, plain
 
 
@@ -21,10 +21,11 @@ def name_to_json(name: Any) -> Any:
     return name if isinstance(name, str | int | float) else str(name)
 
 
-def name_from_json(value: Any) -> Any:
+def name_from_json(value: Any, depth: int = 0) -> Any:
     """Invert `name_to_json`."""
     if isinstance(value, list | tuple):
-        return tuple(name_from_json(part) for part in value)
+        check_size(depth, MAX_NAME_DEPTH, "levels of lists in a node's name")
+        return tuple(name_from_json(part, depth + 1) for part in value)
     # Python would take `true` for the node 1.
     if value is None or isinstance(value, bool | dict) or value != value:
         raise InputError(f"a node's name must be text, a number or a list of those, not {value!r:.60}")
@@ -42,6 +43,9 @@ class GraphSolution(Solution):
     """A list of steps, each a node unless the subclass says otherwise."""
 
     key: ClassVar[str]
+    # What a solution file says about itself. The verifier holds it to that.
+    claimed_objective: Number | None = None
+    claimed_size: int | None = None
 
     def __init__(self, steps: Any, lines: Sequence[int] | None = None) -> None:
         self.steps: Any = steps if isinstance(steps, np.ndarray) else list(steps)

@@ -6,10 +6,11 @@ import random
 from fractions import Fraction
 from itertools import combinations, count, pairwise, permutations, product
 
+from graphsolve.formats.catalog import GRAPH_TASKS
 from graphsolve.tasks.convert import from_edges
 from graphsolve.tasks.registry import TASKS, problem_type
 
-GRAPH_TASKS = [task for task, entry in TASKS.items() if entry.family not in ("painter", "navigation")]
+__all__ = ["GRAPH_TASKS", "best_solution", "optimum", "small_problems", "solutions"]
 
 AWKWARD_NAMES = ["A", "a", "at", 1, "1", "two words", 'say "hi"', "né", "not", (0, 1), "and", "-x", "%", "\\"]
 PALETTES = [

@@ -1,0 +1,58 @@
+"""DIMACS graphs, and PACE's 2019 and 2025 variants, whose edges have no keyword."""
+
+from __future__ import annotations
+
+from graphsolve.errors import InputError
+from graphsolve.formats.graph_files import Contents, Options
+from graphsolve.formats.lines import Block, Line, check_count, numbered_lines
+from graphsolve.tasks.graph import Graph
+
+# The task and the convention for solutions that the word after `p` implies. Clique files use `col` too.
+_KINDS = {
+    "edge": (None, None),
+    "edges": (None, None),
+    "col": (None, None),
+    "tw": (None, None),
+    "clq": ("clique", None),
+    "sp": ("shortest-path", None),
+    "td": ("vertex-cover", "pace-2019"),
+    "vc": ("vertex-cover", "pace-2019"),
+    "ds": ("dominating-set", "pace-2025"),
+}
+_HEADER = "p FORMAT NODES EDGES"
+
+
+def read_graph(text: str, options: Options) -> Contents:
+    """Read a graph. Lines `n NODE VALUE` give costs."""
+    edges, arcs, bare = Block("e NODE NODE [WEIGHT]", 1), Block("a NODE NODE [WEIGHT]", 1), Block("NODE NODE")
+    costs = Block("n NODE COST", 1)
+    blocks = {"e": edges, "a": arcs, "n": costs, **dict.fromkeys("0123456789", bare)}
+    blocks |= {key.upper(): block for key, block in blocks.items()}
+    header = None
+    for number, line in numbered_lines(text):
+        if (block := blocks.get(line[0])) is not None:
+            block.add(number, line)
+        elif line[0] in "pP" and header is None:
+            header = Line(number, line)
+        elif line[0] not in "cC#%":
+            Line(number, line).refuse(f"expected a comment (c), an edge (e or a), or one line {_HEADER}")
+    if header is None:
+        raise InputError(f"expected a line {_HEADER}")
+    words = header.text.lower().split()
+    if len(words) != 4 or words[1] not in _KINDS:
+        header.refuse(f"expected {_HEADER}, where FORMAT is one of {', '.join(_KINDS)}")
+    count, declared = header.node_count(words[2]), header.whole(words[3], "the number of edges")
+    *others, listed = sorted((edges, arcs, bare), key=len)
+    for block in filter(None, others):
+        block.line(0).refuse(f"expected {listed.form}, like the other edges")
+    table = listed.table(2) if listed is bare else listed.table(2, 3)
+    # Some published files count each edge in both directions but list it once.
+    if listed is not edges or declared != 2 * len(listed):
+        check_count(header, declared, len(listed), "edges")
+    directed = (bool(arcs) or words[1] == "sp") if options.directed is None else options.directed
+    weights = table[:, 2] if table.shape[1] == 3 else None
+    graph = Graph(range(1, count + 1), *listed.nodes(table[:, :2], count).T, weights, directed=directed)
+    task, dialect = _KINDS[words[1]]
+    return Contents(
+        graph, task, {"costs": costs.by_node(count, 2, default=1)[:, 0]} if costs else {}, dialect
+    )

@@ -1,0 +1,228 @@
+"""Edge lists: two nodes and an optional weight to a row, as programs write them and spreadsheets save them."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple, NoReturn
+
+import numpy as np
+
+from graphsolve.errors import InputError
+from graphsolve.formats.graph_files import Contents, Options
+from graphsolve.formats.lines import NUMBER, Line, is_number, split_lines
+from graphsolve.tasks.convert import from_ends
+
+_SAMPLE = 60
+_ENDS = [
+    pair.split("/")
+    for pair in ["source/target", "from/to", "u/v", "src/dst", "src/dest", "src/tgt", "tail/head", "start/end", "origin/destination", "source/destination", "source/dest", "parent/child", "1/2", "a/b"]
+]
+_FILLER = re.compile(r"\(.*|\[.*|node|vertex|id\b|[\W_]")
+_WEIGHTS = ("weight", "weights", "cost", "distance", "length", "dist", "w")
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_SPACED_NUMBERS = re.compile(r"[0-9]+ +[0-9]+\b")
+# networkx's `write_edgelist` ends each row with a dictionary.
+_ATTRIBUTES = re.compile(r"[ \t]\{(?:'weight': ([^\s{},]+))?\}[ \t]*$", re.M)
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+
+class Layout(NamedTuple):
+    """Which columns hold what, and how many lines stand above the edges."""
+
+    tail: int
+    head: int
+    weight: int | None
+    width: int
+    skipped: int
+    notes: tuple[str, ...] = ()
+
+
+class Table:
+    """The rows of a text, split at whichever separator it uses."""
+
+    def __init__(self, text: str) -> None:
+        if text.lstrip().lower().startswith("%%matrixmarket"):
+            raise InputError(
+                "Matrix Market files are not read; pass scipy.io.mmread's matrix to the Python API"
+            )
+        self.lines = split_lines(_ATTRIBUTES.sub(r" \1", text) if "}" in text else text)
+        self.separator = self._separator()
+
+    def _separator(self) -> str:
+        filled = (line for line in self.lines if line.strip(" \t,;|") and not _is_remark(line.lstrip()))
+        sample = list(islice(filled, _SAMPLE))
+
+        def rows_split_by(separator: str) -> int:
+            rows = (next(csv.reader([line[:1000]], delimiter=separator)) for line in sample)
+            return sum(sum(map(bool, row)) > 1 and not _SPACED_NUMBERS.fullmatch(row[0]) for row in rows)
+
+        best = max("\t;,|", key=rows_split_by)
+        return best if 2 * rows_split_by(best) >= len(sample) else " "
+
+    def rows(self, skipped: int = 0) -> Iterator[tuple[int, list[str]]]:
+        """Yield the line number and the fields of each row, without blank fields at the end."""
+        lines: Any = islice(self.lines, skipped, None)
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip(" ,;") for line in lines)
+        lines = ("" if line and line[0] in "#%/ " and self._is_comment(line) else line for line in lines)
+        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
+        number = skipped
+        try:
+            for row in reader:
+                number += 1
+                if reader.line_num + skipped != number:
+                    self.line(number).refuse("a quote is opened but not closed on this line")
+                while row and not row[-1].strip():
+                    row.pop()
+                if row:
+                    yield number, row
+        except csv.Error as error:
+            self.line(number + 1).refuse(f"cannot split the row: {error}")
+
+    def _is_comment(self, line: str) -> bool:
+        # In a spreadsheet, `#7` may well be a name.
+        line = line.lstrip()
+        named = self.separator != " " and self.separator in line and line[1:2].isalnum()
+        return _is_remark(line) and not named
+
+    def line(self, number: int) -> Line:
+        """Return a line by its number."""
+        return Line(number, self.lines[number - 1])
+
+
+def _is_remark(line: str) -> bool:
+    return line.startswith(("#", "%", "//"))
+
+
+def read_graph(text: str, options: Options) -> Contents:
+    """Read the edges. Names that are whole numbers become integers."""
+    table = Table(text)
+    layout = _layout(table, options)
+    ends: list[str] = []
+    weights: list[str] = []
+    tail, head, weight, width = layout[:4]
+    least = max(tail, head, weight or 0) + 1
+    for number, row in table.rows(layout.skipped):
+        if not least <= len(row) <= width:
+            _refuse_width(table.line(number), layout, len(row))
+        ends += row[tail].strip(), row[head].strip()
+        if weight is not None:
+            weights.append(row[weight])
+    values = None if weight is None else _weights(weights, table, layout)
+    graph = from_ends(ends, values, directed=bool(options.directed))
+    if "" in graph.names:
+        _row_line(table, layout, ends.index("") // 2).refuse("a node's name is missing")
+    graph = graph.renamed(int(name) if _INTEGER.fullmatch(name) else name for name in graph.names)
+    return Contents(graph, lists_nodes=False, notes=layout.notes)
+
+
+def _refuse_width(line: Line, layout: Layout, found: int) -> NoReturn:
+    expected = "two nodes" if layout.weight is None else "two nodes and a weight"
+    line.refuse(f"expected {expected} in {layout.width} fields, like the other rows, but found {found}")
+
+
+def _row_line(table: Table, layout: Layout, index: int) -> Line:
+    return table.line(next(islice(table.rows(layout.skipped), index, None))[0])
+
+
+def _layout(table: Table, options: Options) -> Layout:
+    sample = [(number, [field.strip() for field in row]) for number, row in islice(table.rows(), _SAMPLE)]
+    for number, row in sample if options.header is not False else ():
+        ends = _end_columns(row)
+        if ends is not None:
+            return _named_layout(table.line(number), row, ends, options)
+        if len(row) > 1 and is_number(row[-1]) and len(row) >= len(sample[-1][1]):
+            break
+    # Rows of one field above the edges are a title.
+    while len(sample) > 1 and len(sample[0][1]) == 1:
+        del sample[0]
+    if not sample:
+        raise InputError("the file lists no edges")
+    number, first = sample[0]
+    line = table.line(number)
+    if len(first) > 1 and (_is_header(first, sample[1:]) if options.header is None else options.header):
+        layout = _named_layout(line, first, (0, 1), options)
+        notes = (
+            ()
+            if options.header
+            else (f"line {number} was taken as a header; --set header=false undoes that",)
+        )
+        return layout._replace(notes=layout.notes + notes)
+    if options.weight is not None:
+        line.refuse(f"expected a header with the column {options.weight!r}")
+    width = Counter(len(row) for _, row in sample).most_common(1)[0][0]
+    if width not in (2, 3):
+        line.refuse("expected two nodes and an optional weight, or a header such as source,target,weight")
+    return Layout(0, 1, 2 if width == 3 else None, width, number - 1)
+
+
+def _end_columns(row: list[str]) -> tuple[int, int] | None:
+    """Return the columns of the two ends, if the row names them as headers commonly do."""
+    labels = [_FILLER.sub("", field.lower()) for field in row]
+    for tail, head in _ENDS if not any(map(is_number, row)) else ():
+        if tail in labels and head in labels:
+            columns = labels.index(tail), labels.index(head)
+            # Nodes are often called `u` and `v`, or `node1` and `node2`, so those need a weight's heading too.
+            if len(tail) > 1 or any(label in _WEIGHTS for label in labels):
+                return columns
+    return None
+
+
+def _is_header(first: list[str], rest: list[tuple[int, list[str]]]) -> bool:
+    """Tell whether a row has only words, and one of them stands above a column of numbers."""
+    if not rest or any(map(is_number, first)):
+        return False
+    columns = zip(*(row[: len(first)] for _, row in rest), strict=False)
+    numeric = [all(is_number(field.replace(",", ".")) for field in column) for column in columns]
+    return numeric[:2] == [True, True] or (any(numeric[2:]) and not NUMBER.match(first[-1]))
+
+
+def _named_layout(line: Line, row: list[str], ends: tuple[int, int], options: Options) -> Layout:
+    others = {column: row[column] for column in range(len(row)) if column not in ends and row[column]}
+    if options.weight is not None:
+        found = [
+            column for column, title in others.items() if title.lower() == options.weight.strip().lower()
+        ]
+        if not found:
+            line.refuse(f"expected a column {options.weight!r}")
+    else:
+        found = [column for column, title in others.items() if _FILLER.sub("", title.lower()) in _WEIGHTS]
+        found = [column for column in found if row[column].lower() == "weight"] or found
+        if not found and list(others) == [2]:
+            found = [2]
+        if len(found) > 1:
+            line.refuse("several columns could be the weight; choose one with --set weight=COLUMN")
+    notes = () if found or not others else ("each edge weighs 1; --set weight=COLUMN takes a column instead",)
+    return Layout(*ends, found[0] if found else None, len(row), line.number, notes)
+
+
+def _weights(fields: list[str], table: Table, layout: Layout) -> Any:
+    def refuse(index: int, message: str) -> NoReturn:
+        _row_line(table, layout, index).refuse(message)
+
+    joined = "\n".join(fields)
+    commas = "," in joined
+    if commas or (table.separator == ";" and "." in joined):
+        marked = [index for index, field in enumerate(fields) if "," in field or "." in field]
+        mixed = commas and "." in joined
+        if mixed or (
+            all(_GROUPED.fullmatch(fields[i].strip()) for i in marked) and len(marked) < len(fields)
+        ):
+            index = next(index for index in marked if "," in fields[index] or not commas)
+            refuse(
+                index,
+                f"{fields[index]!r} may have a thousands separator; write weights such as 1234 or 1.2340",
+            )
+        fields = joined.replace(",", ".").split("\n")
+    try:
+        weights = np.array(fields, np.float64)
+    except ValueError:
+        weights = None
+    if weights is None or not np.isfinite(weights).all():
+        index = next(index for index, field in enumerate(fields) if not is_number(field.strip()))
+        refuse(index, f"expected a finite number as the weight, not {fields[index]!r:.40}")
+    return weights

@@ -1,0 +1,151 @@
+"""graphsolve's own JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from graphsolve.errors import InputError
+from graphsolve.formats.catalog import GRAPH_TASKS
+from graphsolve.formats.graph_files import Contents, Options, build_problem
+from graphsolve.formats.json_text import json_line
+from graphsolve.formats.parameters import from_json
+from graphsolve.lazy import load
+from graphsolve.tasks.base import Problem
+from graphsolve.tasks.convert import from_distances, from_edges
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.graph_problem import GraphProblem, as_switch
+from graphsolve.tasks.names import Names
+from graphsolve.tasks.points import EUCLIDEAN, PointGraph
+from graphsolve.tasks.registry import problem_type
+from graphsolve.tasks.solutions import name_to_json, names_from_json
+
+_SHAPES = ("edges", "coordinates", "matrix")
+_GRAPH_KEYS = ("task", "directed", "nodes", "positions", "metric", *_SHAPES)
+_REMARKS = ("name", "comment", "description")
+_ITEMS_PER_LINE = 6
+
+
+def read_problem(data: dict[str, Any], task: str | None, given: Mapping[str, Any]) -> Problem[Any]:
+    """Read the problem that a JSON object holds, in the native form or as networkx's node-link data."""
+    data = {key: value for key, value in data.items() if value is not None}
+    if not isinstance(data.get("task", ""), str):
+        raise InputError(f'"task" must be the name of a task, not {data["task"]!r:.60}')
+    own_task = problem_type(data["task"]).task if "task" in data else None
+    task = task or own_task
+    if task == "painter":
+        raise InputError("a painter problem is a text file in the challenge's format, not JSON")
+    if task not in (None, *GRAPH_TASKS):
+        kind: Any = problem_type(task)
+        problem: Problem[Any] = kind.from_json({**data, **given, "task": task})
+        return problem
+    options = Options.of(given)
+    if _is_node_link(data):
+        name, contents = "node-link", load("graphsolve.formats.networkx_files:read_node_link")(data, options)
+    else:
+        _check_keys(data, {own_task, task})
+        name, contents = "json", Contents(_graph(data, options), lists_nodes="nodes" in data)
+    wanted = problem_type(task).parameters if task else ()
+    contents.parameters = {
+        key: from_json(key, data[key], contents.graph.names) for key in wanted if key in data
+    }
+    return build_problem(name, contents, task, given)
+
+
+def _is_node_link(data: Mapping[str, Any]) -> bool:
+    nodes = data.get("nodes")
+    return (
+        "links" in data or "multigraph" in data or (isinstance(nodes, list) and dict in map(type, nodes[:1]))
+    )
+
+
+def _check_keys(data: Mapping[str, Any], tasks: set[str | None]) -> None:
+    """Refuse unknown keys: a misspelt optional parameter would otherwise change the answer in silence."""
+    possible = GRAPH_TASKS if "task" not in data else sorted(filter(None, tasks))
+    known = dict.fromkeys(
+        [*_GRAPH_KEYS, *(key for task in possible for key in problem_type(task).parameters)]
+    )
+    for key in data:
+        if key not in known and key not in _REMARKS:
+            raise InputError(f"unknown key {key!r:.60}; the keys are {', '.join(known)}")
+
+
+def _graph(data: Mapping[str, Any], options: Options) -> Graph:
+    shapes = [shape for shape in _SHAPES if shape in data]
+    if len(shapes) > 1 or not (shapes or "nodes" in data):
+        raise InputError('expected exactly one of "edges", "coordinates" and "matrix"')
+    nodes = names_from_json(data["nodes"], '"nodes"') if "nodes" in data else None
+    if "coordinates" in data:
+        points = data["coordinates"]
+        if nodes is None and isinstance(points, dict):
+            nodes = list(points)
+        return PointGraph(_by_node(points, nodes), data.get("metric", EUCLIDEAN), nodes)
+    if "matrix" in data:
+        return from_distances(data["matrix"], nodes, _by_node(data.get("positions"), nodes))
+    edges = _edges(data.get("edges", []))
+    if nodes is None and "positions" in data:
+        nodes = list(dict.fromkeys(end for edge in edges for end in edge[:2]))
+    directed = (
+        as_switch(data.get("directed", False), '"directed"') if options.directed is None else options.directed
+    )
+    return from_edges(edges, nodes, directed=directed, positions=_by_node(data.get("positions"), nodes))
+
+
+def _edges(edges: Any) -> list[Any]:
+    if not isinstance(edges, list):
+        raise InputError(f'"edges" must be a list, not {edges!r:.60}')
+    if set(map(type, edges)) <= {list} and {type(item) for edge in edges for item in edge[:2]} <= {int, str}:
+        return edges
+    return [(*names_from_json(edge[:2], "an edge"), *edge[2:]) for edge in map(_edge, edges)]
+
+
+def _edge(edge: Any) -> list[Any]:
+    if not isinstance(edge, list):
+        raise InputError(f"an edge must be a list of two nodes and an optional weight, not {edge!r:.60}")
+    return edge
+
+
+def _by_node(points: Any, nodes: list[Any] | None) -> Any:
+    if not isinstance(points, dict):
+        return points
+    named = from_json("positions", points, Names(nodes or ()))
+    for node in nodes or ():
+        if node not in named:
+            raise InputError(f"node {node!r:.60} has no position")
+    return [named[node] for node in nodes or ()]
+
+
+def problem_text(problem: Any) -> str:
+    """Write a problem with one key to a line, and long lists wrapped."""
+    data = _graph_json(problem) if isinstance(problem, GraphProblem) else problem.to_json()
+    entries = [
+        f"  {json_line(key)}: {_wrapped(value)}" for key, value in {"task": problem.task, **data}.items()
+    ]
+    return "{\n" + ",\n".join(entries) + "\n}\n"
+
+
+def _graph_json(problem: GraphProblem[Any]) -> dict[str, Any]:
+    graph = problem.graph
+    names = name_to_json(list(graph.names))
+    data: dict[str, Any] = {key: name_to_json(value) for key, value in problem.arguments().items()}
+    if isinstance(graph, PointGraph):
+        whole = (graph.coordinates % 1 == 0).all()
+        points = graph.coordinates.astype(int) if whole else graph.coordinates
+        return {**data, "nodes": names, "metric": graph.metric, "coordinates": points.tolist()}
+    columns = [[names[end] for end in ends.tolist()] for ends in (graph.tails, graph.heads)]
+    if graph.scale.step != 1 or (graph.weights != 1).any():
+        columns.append(graph.scale.plain(graph.weights))
+    data |= {"directed": graph.directed, "nodes": names, "edges": list(zip(*columns, strict=True))}
+    return data if graph.positions is None else {**data, "positions": graph.positions.tolist()}
+
+
+def _wrapped(value: Any) -> str:
+    if not isinstance(value, list) or not value:
+        return json_line(value)
+    width = _ITEMS_PER_LINE * (1 if isinstance(value[0], list | tuple) else 3)
+    if isinstance(value[0], str) and len(value[0]) > width:
+        width = 1
+    if len(value) <= width:
+        return json_line(value)
+    rows = (json_line(value[start : start + width])[1:-1] for start in range(0, len(value), width))
+    return "[\n    " + ",\n    ".join(rows) + "\n  ]"

@@ -1,0 +1,90 @@
+"""SteinLib's STP, and PACE 2018, which is STP without its first line."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from graphsolve.errors import InputError
+from graphsolve.formats.graph_files import Contents, Options
+from graphsolve.formats.lines import Block, Line, check_count, numbered_lines
+from graphsolve.tasks.graph import Graph
+
+_MAGIC = "33d32945"
+_READ = ("graph", "terminals", "coordinates")
+_SKIPPED = ("comment", "comments", "tree decomposition")
+_COUNTS = ("nodes", "edges", "arcs", "terminals")
+
+
+def read_graph(text: str, options: Options) -> Contents:
+    """Read a Steiner tree problem, or with arcs and a root a Steiner arborescence problem."""
+    blocks = {
+        "e": Block("E NODE NODE WEIGHT", 1),
+        "a": Block("A NODE NODE WEIGHT", 1),
+        "t": Block("T NODE", 1),
+        "root": Block("Root NODE", 4),
+        "dd": Block("DD NODE X Y", 2),
+        "ddd": Block("DDD NODE X Y Z", 3),
+    }
+    headers = _sort_lines(text, blocks)
+    if "nodes" not in headers:
+        raise InputError("expected SECTION Graph with a line Nodes COUNT")
+    count = headers["nodes"].node_count(_value(headers["nodes"]))
+    edges, arcs, terminals = blocks["e"], blocks["a"], blocks["t"]
+    for key, found in {
+        "edges": len(edges) + len(arcs),
+        "arcs": len(arcs),
+        "terminals": len(terminals),
+    }.items():
+        if line := headers.get(key):
+            check_count(line, line.whole(_value(line), f"the number of {key}"), found, key)
+    (edge_ends, edge_weights), (arc_ends, arc_weights) = _weighted(edges, count), _weighted(arcs, count)
+    if arcs:
+        edge_ends = np.concatenate((arc_ends, edge_ends, edge_ends[:, ::-1]))
+        edge_weights = np.concatenate((arc_weights, edge_weights, edge_weights))
+    points = blocks["dd"] or blocks["ddd"]
+    positions = points.by_node(count, 3, 4) if len(points) == count else None
+    graph = Graph(range(1, count + 1), *edge_ends.T, edge_weights, directed=bool(arcs), positions=positions)
+    parameters: dict[str, Any] = {}
+    if terminals:
+        parameters["targets"] = terminals.nodes(terminals.table(1), count)[:, 0] + 1
+    if root := blocks["root"]:
+        parameters["source"] = int(root.nodes(root.table(1), count)[0, 0]) + 1
+    return Contents(graph, "steiner-tree", parameters, None if _MAGIC in headers else "pace-2018")
+
+
+def _sort_lines(text: str, blocks: dict[str, Block]) -> dict[str, Line]:
+    """Put each line of data in its block, and return the lines that declare something, by keyword."""
+    headers: dict[str, Line] = {}
+    section = None
+    for number, line in numbered_lines(text):
+        keyword, *rest = line.lower().split(None, 1) or ["#"]
+        if keyword in blocks and section in _READ:
+            blocks[keyword].add(number, line)
+        elif keyword == "section":
+            section = " ".join("".join(rest).split())
+            if section not in (*_READ, *_SKIPPED):
+                Line(number, line).refuse(
+                    "this section belongs to a variant of the problem that is not solved here"
+                )
+        elif keyword == "end":
+            section = None
+        elif keyword == "eof":
+            break
+        elif keyword == _MAGIC or (keyword in _COUNTS and section in _READ):
+            headers[keyword] = Line(number, line)
+        elif section not in _SKIPPED and keyword[0] not in "#%" and keyword not in ("c", "d"):
+            Line(number, line).refuse(
+                "expected SECTION, END, Nodes, Edges, Arcs, E, A, Terminals, T, Root or DD"
+            )
+    return headers
+
+
+def _value(line: Line) -> str:
+    return " ".join(line.text.split()[1:])
+
+
+def _weighted(block: Block, count: int) -> tuple[Any, Any]:
+    table = block.table(3)
+    return block.nodes(table[:, :2], count), table[:, 2]
