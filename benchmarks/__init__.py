@@ -1,0 +1,72 @@
+"""The project's own measurements. Run one as `python -m benchmarks.NAME`.
+
+This module holds what they share. Batches of solves go through `graphsolve.bench.run(..., fresh=True)`.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from graphsolve.bench.batch import BatchProgress
+from graphsolve.bench.text import Cell, describe, markdown_table
+
+GRAPHSOLVE = (sys.executable, "-m", "graphsolve")
+
+
+class Timing(NamedTuple):
+    """How a command ended. The status is None if it was killed at its limit."""
+
+    seconds: float
+    status: int | None
+    output: str
+    errors: str
+
+
+def data_folder() -> Path:
+    """Return the folder of public instances."""
+    folder = os.environ.get("GRAPHSOLVE_DATA")
+    if not folder or not Path(folder).is_dir():
+        sys.exit("set GRAPHSOLVE_DATA to the folder of benchmark instances")
+    return Path(folder)
+
+
+def time_command(*command: object, limit: float | None = None, folder: Path | None = None) -> Timing:
+    """Time a command by the wall clock, from start to exit. Nothing in its process group outlives it."""
+    started = time.monotonic()
+    with subprocess.Popen(
+        [str(word) for word in command],
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+        errors="replace",
+        start_new_session=True,
+    ) as process:
+        try:
+            with suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=limit)
+            seconds, status = time.monotonic() - started, process.returncode
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+        return Timing(seconds, status, *process.communicate())
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """Print a Markdown table."""
+    print(markdown_table(header, rows), flush=True)
+
+
+def log_progress(progress: BatchProgress) -> None:
+    """Name each run on standard error as it ends: an `on_progress` for `bench.run`."""
+    if progress.row is not None:
+        print(f"[{progress.done}/{progress.total}] {describe(progress.row)}", file=sys.stderr)

@@ -1,0 +1,181 @@
+"""From paths and options to stored rows."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from graphsolve.bench import local
+from graphsolve.bench.instances import Instance, find_instances
+from graphsolve.bench.optima import Known, Optima
+from graphsolve.bench.runs import Row, Run, run_id
+from graphsolve.bench.store import load, open_store
+from graphsolve.errors import InputError
+from graphsolve.formats.files import FilePath
+from graphsolve.settings import DEFAULT_TIME_LIMIT, Settings, usable_cores
+from graphsolve.tasks.registry import problem_type
+
+_MAX_RUNS = 1_000_000
+
+
+class BatchProgress(NamedTuple):
+    """How far a batch is. `row` is the run that has just been stored, or None before the first."""
+
+    done: int
+    total: int
+    row: Row | None
+
+
+def run(
+    paths: FilePath | Iterable[FilePath],
+    out: FilePath,
+    backends: str | Iterable[str] = "auto",
+    *,
+    pure: bool = False,
+    planner: str | None = None,
+    task: str | None = None,
+    parameters: Mapping[str, Any] | None = None,
+    seeds: Iterable[int] = (0,),
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    gap: float = 0.0,
+    memory_limit: float | None = None,
+    jobs: int | None = None,
+    threads: int | None = None,
+    fresh: bool = False,
+    optima: FilePath | None = None,
+    retry: bool = False,
+    scheduler: str | None = None,
+    on_progress: Callable[[BatchProgress], object] = lambda progress: None,
+    notify: Callable[[str], object] = lambda message: None,
+) -> list[Row]:
+    """Solve every problem with every back end and seed, and return the rows, newly stored in `out` or not.
+
+    Parameters
+    ----------
+    paths
+        Files, folders and globs.
+    pure, planner
+        They apply to the back ends that can take them.
+    jobs, threads
+        Runs at a time, and cores for each. By default one run has all cores, and each follows from the other.
+    fresh
+        Start a process for each run, and time it from start to exit, as a `solve` command would be.
+    optima
+        A CSV table of known optima, which also gives the task of a file that it lists once.
+    retry
+        Repeat the stored runs that ended in an error or a crash.
+    scheduler
+        The address of a Dask scheduler to run on.
+    notify
+        Called with remarks, such as which files were passed over.
+    """
+    jobs, threads = _share_cores(jobs, threads, scheduler is not None, notify)
+    shared = Settings(time_limit=time_limit, gap=gap, threads=threads, memory_limit=memory_limit)
+    choices = _choices(shared, [backends] if isinstance(backends, str) else [*backends], pure, planner, seeds)
+    task = task and problem_type(task).task
+    parameters = _as_json(parameters or {})
+    table = None if optima is None else Optima(optima)
+    instances = find_instances([paths] if isinstance(paths, str | os.PathLike) else paths, notify)
+    if len(instances) * len(choices) > _MAX_RUNS:
+        raise InputError(f"a batch is limited to {_MAX_RUNS:,} runs")
+    known = {instance: table.about(instance.path) if table else [] for instance in instances}
+    if table and (unlisted := [instance.name for instance in instances if not known[instance]]):
+        notify(f"{optima} does not list {len(unlisted)} of the {len(instances)} files, such as {unlisted[0]}")
+    runs = [
+        Run(instance, settings, task or _only_task(known[instance]), parameters, fresh)
+        for instance in instances
+        for settings in choices
+    ]
+
+    with open_store(Path(out), notify) as store:
+        if table:
+            store.remember({each.instance_id: known[each.instance] for each in runs})
+        stored = _by_run(load(out, notify), retry)
+        rows = [stored[each.id] for each in runs if each.id in stored]
+        missing = [each for each in runs if each.id not in stored]
+        place = f"on {scheduler}" if scheduler else f"{jobs} at a time"
+        notify(f"runs: {len(rows)} stored, {len(missing)} to do, {place}; threads per run: {threads}")
+        if missing:
+            on_progress(BatchProgress(len(rows), len(runs), None))
+            if scheduler is None:
+                endings = local.execute(_up_to_date(missing), jobs or 1)
+            else:
+                from graphsolve.bench import cluster
+
+                endings = cluster.execute(_up_to_date(missing), jobs, scheduler, notify)
+            with closing(endings):
+                for finished in endings:
+                    store.add(finished)
+                    rows.append(finished.row)
+                    on_progress(BatchProgress(len(rows), len(runs), finished.row))
+    order = {each.id: place for place, each in enumerate(runs)}
+    return sorted(rows, key=lambda row: (row["path"], order.get(row["id"], 0)))
+
+
+def _share_cores(
+    jobs: int | None, threads: int | None, on_cluster: bool, notify: Callable[[str], object]
+) -> tuple[int | None, int]:
+    if any(count is not None and count < 1 for count in (jobs, threads)):
+        raise InputError("jobs and threads must be 1 or more")
+    if on_cluster:
+        # Dask gives a task one of a worker's threads.
+        return jobs, threads or 1
+    cores = usable_cores()
+    threads = threads or max(1, cores // (jobs or 1))
+    jobs = jobs or max(1, cores // threads)
+    if jobs * threads > cores:
+        notify(f"warning: {jobs * threads} threads on {cores} cores will distort the times")
+    return jobs, threads
+
+
+def _choices(
+    shared: Settings, backends: list[str], pure: bool, planner: str | None, seeds: Iterable[int]
+) -> list[Settings]:
+    """Cross back ends with seeds. An option that fits none of them is left for Settings to refuse."""
+    seeds = list(dict.fromkeys(seeds))
+    if not backends or not seeds:
+        raise InputError("expected at least one back end and one seed")
+    return [
+        replace(
+            shared,
+            backend=backend,
+            pure=pure and (backend != "auto" or set(backends) == {"auto"}),
+            planner=planner if backend == "pddl" or "pddl" not in backends else None,
+            seed=seed,
+        )
+        for backend in dict.fromkeys(backends)
+        for seed in seeds
+    ]
+
+
+def _as_json(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    try:
+        return dict(json.loads(json.dumps(dict(parameters), allow_nan=False)))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"parameters are stored, so they must be JSON values: {error}") from None
+
+
+def _only_task(entries: list[Known]) -> str | None:
+    return entries[0].task if len(entries) == 1 else None
+
+
+def _by_run(rows: list[Row], retry: bool) -> dict[str, Row]:
+    """Index the rows that need no repeat. Naming the task that was inferred before is no new run."""
+    finished = {}
+    for row in rows:
+        failed = row["status"] == "error" or row["stopped_by"] == "crash"
+        if row["stopped_by"] != "interrupt" and not (retry and failed):
+            finished[run_id(row["instance_id"], row["settings"] | {"task": row["task"]})] = row
+            finished[row["id"]] = row
+    return finished
+
+
+def _up_to_date(runs: list[Run]) -> Iterator[Run]:
+    """Hash each file again as its turn comes, which may be days after the batch began."""
+    for each in runs:
+        yield replace(each, instance=Instance.at(each.instance.name, each.instance.copy))

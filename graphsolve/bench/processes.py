@@ -1,0 +1,157 @@
+"""The processes in which a batch's runs take place, so that nothing that a run does can end the batch."""
+
+from __future__ import annotations
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from graphsolve.bench.runs import Finished, Run
+
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from graphsolve.cli.bench_worker import main; main()"
+# A run keeps its own limit. One that is this late has hung.
+_GRACE_SECONDS = 5.0
+_TICK_SECONDS = 0.05
+_SHARE_OF_MEMORY = 0.8
+_MB = 1 << 20
+_LARGEST_KEPT_MB = 300
+
+
+class _Process:
+    def __init__(self) -> None:
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the process
+        self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._ready = False
+        self._born = time.monotonic()
+        self.child = psutil.Popen(
+            [sys.executable, "-c", _PROGRAM, *(str(Path(entry).absolute()) for entry in sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env={"OPENBLAS_NUM_THREADS": "1"} | dict(os.environ),
+            # Ctrl-C is for the batch alone: a run that it cut short must not pass for a finished one.
+            start_new_session=True,
+        )
+        self.memory = 0.0
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def solve(self, request: dict[str, Any], fresh: bool) -> dict[str, Any]:
+        """Return the outcome of a run. A fresh one is timed from the start of the process to its exit."""
+        with suppress(OSError):
+            self.child.stdin.write(json.dumps(request | {"started": fresh and self._born}).encode() + b"\n")
+            self.child.stdin.flush()
+        started, self.memory = self._born if fresh else time.monotonic(), 0.0
+        allowed = request["settings"]["time_limit"] + _GRACE_SECONDS
+        while (outcome := self._listen()) is None:
+            if not self._ready and not fresh:
+                started = time.monotonic()
+            elif time.monotonic() - started > allowed:
+                outcome = {"stopped_by": "time_limit", "error": "the run hung past its limit, and was killed"}
+                break
+        if fresh and "seconds" in outcome:
+            # The end of the output is the end of the process, seen without polling.
+            with suppress(queue.Empty):
+                self._answers.get(timeout=_GRACE_SECONDS)
+        if fresh or "seconds" not in outcome:
+            outcome["seconds"] = round(time.monotonic() - started, 3)
+        return outcome | {"peak_memory": round(self.memory + outcome.get("peak_memory", 0), 1)}
+
+    def close(self) -> None:
+        """End the process. Its solvers follow by themselves."""
+        with suppress(psutil.Error):
+            self.child.kill()
+        with suppress(OSError):
+            self.child.stdin.close()
+        self.child.wait()
+        self._log.close()
+
+    def _listen(self) -> dict[str, Any] | None:
+        with suppress(psutil.Error):
+            self.memory = max(self.memory, self.child.memory_info().rss / _MB)
+        try:
+            line = self._answers.get(timeout=_TICK_SECONDS)
+        except queue.Empty:
+            return None
+        if not line.endswith(b"\n"):
+            return {"status": "error", "stopped_by": "crash", "error": self._cause_of_death()}
+        self._ready = True
+        return json.loads(line) or None
+
+    def _cause_of_death(self) -> str:
+        status = int(self.child.wait())
+        self._log.seek(0)
+        last_words = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
+        ending = f"was ended by signal {-status}" if status < 0 else f"ended with exit status {status}"
+        return ": ".join([f"the run's process {ending}", *last_words])
+
+    def _read(self) -> None:
+        with self.child.stdout as stream:
+            for line in stream:
+                self._answers.put(line)
+        self._answers.put(b"")
+
+
+class Processes:
+    """Gives each thread that calls `solve` a process, and keeps those that stay healthy for later runs."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[_Process] = []
+        self._busy: set[_Process] = set()
+        self._closed = False
+
+    def solve(self, run: Run, path: Path, memory: float) -> Finished:
+        """Carry out a run on the file at `path`. Unless it has a limit of its own, it gets `memory` bytes."""
+        settings = asdict(run.settings)
+        settings["memory_limit"] = run.settings.memory_limit or _SHARE_OF_MEMORY * memory / _MB
+        request = {
+            "path": str(path),
+            "task": run.task,
+            "parameters": dict(run.parameters),
+            "settings": settings,
+        }
+        process = self._acquire(run.fresh)
+        outcome = process.solve(request, run.fresh)
+        # A run that was cut short before it had a problem may have left an import half done.
+        healthy = outcome["stopped_by"] == "bad_input" or (outcome.get("task") and not outcome.get("error"))
+        with self._lock:
+            self._busy.remove(process)
+            keep = healthy and not (run.fresh or self._closed) and process.memory < _LARGEST_KEPT_MB
+            if keep:
+                self._idle.append(process)
+        if not keep:
+            process.close()
+        if outcome.get("error"):
+            outcome["error"] = outcome["error"].replace(str(path), run.instance.name)
+        return run.finish(outcome)
+
+    def close(self) -> None:
+        """End every process, also in the middle of a run."""
+        with self._lock:
+            self._closed = True
+            while self._idle:
+                self._idle.pop().close()
+            for process in self._busy:
+                with suppress(psutil.Error):
+                    process.child.kill()
+
+    def _acquire(self, fresh: bool) -> _Process:
+        with self._lock:
+            if self._closed:
+                raise RuntimeError("the batch has ended")
+            while self._idle and self._idle[-1].child.poll() is not None:
+                self._idle.pop().close()
+            process = self._idle.pop() if self._idle and not fresh else _Process()
+            self._busy.add(process)
+            return process

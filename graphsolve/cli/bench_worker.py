@@ -1,0 +1,77 @@
+"""The program that a batch starts: `solve`, once for each line of JSON on standard input."""
+
+from __future__ import annotations
+
+import json
+import os
+import queue
+import threading
+import time
+from functools import cache
+from typing import Any
+
+from graphsolve import formats
+from graphsolve.cli.signals import stop_signals
+from graphsolve.errors import ContradictionError, InputError, UnsupportedError
+from graphsolve.runner.run import run
+from graphsolve.settings import Settings
+
+_OVERRUN_SECONDS = 0.1
+_CAUSES = {
+    UnsupportedError: "unsupported",
+    InputError: "bad_input",
+    ContradictionError: "contradiction",
+    MemoryError: "memory_limit",
+    Exception: "crash",
+}
+
+
+def _solve(request: dict[str, Any]) -> dict[str, Any]:
+    settings, started = Settings(**request["settings"]), request["started"] or time.monotonic()
+    outcome: dict[str, Any] = {}
+
+    @cache
+    def load() -> Any:
+        problem = formats.read_problem(request["path"], request["task"], request["parameters"])
+        outcome.update(task=problem.task, maximise=problem.maximise)
+        return problem
+
+    try:
+        signals = stop_signals(started + settings.time_limit + _OVERRUN_SECONDS)
+        result = run(load, settings, None, started, signals)
+        return outcome | {
+            **result.to_json(),
+            "solution": None if result.solution is None else formats.solution_text(load(), result.solution),
+            "trace": [(step.seconds, step.objective, step.bound, step.by) for step in result.trace],
+            "peak_memory": result.peak_memory,
+        }
+    except Exception as error:
+        cause = next(cause for kind, cause in _CAUSES.items() if isinstance(error, kind))
+        return outcome | {
+            "status": "unknown" if cause == "memory_limit" else "error",
+            "stopped_by": cause,
+            "seconds": round(time.monotonic() - started, 3),
+            "error": f"{type(error).__name__}: {error}" if cause in ("crash", "memory_limit") else str(error),
+        }
+
+
+def main() -> None:
+    """Say that the imports are done, then answer requests."""
+    # Whatever else prints must stay away from the batch's pipe.
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        for line in incoming:
+            requests.put(line)
+        # The batch is gone, however it ended. The runner's guards end the solvers in turn.
+        os._exit(1)
+
+    threading.Thread(target=listen, daemon=True).start()
+    print("{}", file=outgoing, flush=True)
+    while True:
+        request = json.loads(requests.get())
+        print(json.dumps(_solve(request)), file=outgoing, flush=True)
+        if request["started"]:
+            return
