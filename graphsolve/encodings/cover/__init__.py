@@ -1,0 +1,1 @@
+"""Dominating sets and distribution centres, both as set covers."""

@@ -1,0 +1,1 @@
+"""The densest subgraph, whose objective is a ratio."""

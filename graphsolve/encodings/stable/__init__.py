@@ -1,0 +1,1 @@
+"""Independent sets, vertex covers and cliques, all as stable sets."""

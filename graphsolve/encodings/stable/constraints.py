@@ -1,0 +1,34 @@
+"""Stable sets for ilp, cpsat and sat: a Boolean per node, and at most one from each clique of conflicts."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.encodings.base import ConstraintEncoding, Request
+from graphsolve.encodings.model import Model, grouped
+from graphsolve.encodings.neighbours import clique_cover, pairs_of
+from graphsolve.encodings.stable.view import StableSets, stable_sets
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.node_sets import NodeSetProblem
+from graphsolve.tasks.solutions import NodeSet
+
+
+def encode(problem: NodeSetProblem, request: Request) -> ConstraintEncoding[NodeSet]:
+    """Encode an independent set, vertex cover or clique."""
+    return build(stable_sets(problem), request.backend)
+
+
+def build(view: StableSets, backend: str) -> ConstraintEncoding[NodeSet]:
+    """Encode stable sets, reduced or not."""
+    view, model = view.fitted(backend), Model()
+    chosen = model.booleans(len(view.gains))
+    cliques = clique_cover(view.conflicts)
+    rows, members = pairs_of(cliques)
+    model.add_at_most_one(grouped(rows, chosen[members], len(cliques)))
+    model.minimise(chosen, -view.gains)
+    return ConstraintEncoding(
+        model=model,
+        scale=view.scale,
+        decode=lambda values: view.solution(np.flatnonzero(values[chosen])),
+        hint=lambda _: [] if view.start is None else [(chosen, mask_of(view.start, len(chosen)))],
+    )
