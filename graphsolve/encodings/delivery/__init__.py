@@ -1,0 +1,1 @@
+"""Perishable delivery, as an order of stops."""

@@ -1,0 +1,37 @@
+"""What the walker carries from stop to stop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from graphsolve.encodings.delivery.stops import Stops
+
+# For each product on board, in the order of their delivery stops: that stop, and the units carried so far.
+Cargo = tuple[tuple[int, float], ...]
+
+
+class Moves:
+    """The moves between stops after which everything on board can still arrive in time."""
+
+    def __init__(self, stops: Stops) -> None:
+        self.distances: list[list[float]] = stops.distances.tolist()
+        self._limit = stops.problem.limit
+        self._loads: list[list[tuple[int, float]]] = [[] for _ in range(stops.count)]
+        for pickup, delivery in stops.rides.tolist():
+            self._loads[pickup].append((delivery, 0.0))
+
+    def after(self, stop: int, cargo: Cargo, pickups: Iterable[int]) -> Iterator[tuple[int, float, Cargo]]:
+        """Yield each next stop, among the deliveries on board and the given pickups, its distance and cargo."""
+        from_here, limit = self.distances[stop], self._limit
+        for following in (*(delivery for delivery, _ in cargo), *pickups):
+            distance, onward = from_here[following], self.distances[following]
+            if distance == float("inf"):
+                continue
+            kept = []
+            for delivery, age in cargo:
+                if age + distance + onward[delivery] > limit:
+                    break
+                if delivery != following:
+                    kept.append((delivery, age + distance))
+            else:
+                yield following, distance, tuple(sorted(kept + self._loads[following]))

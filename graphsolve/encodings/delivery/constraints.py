@@ -1,0 +1,40 @@
+"""A delivery as a circuit through the stops, with a trip of limited length for each product."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.encodings.base import ConstraintEncoding, Impossible, Request
+from graphsolve.encodings.delivery.stops import Stops
+from graphsolve.encodings.model import TRUE, Model, Values, join
+from graphsolve.encodings.routes.arcs import follow
+from graphsolve.encodings.routes.trips import add_trip
+from graphsolve.tasks.delivery import PerishableDelivery
+from graphsolve.tasks.solutions import Walk
+
+
+def encode(problem: PerishableDelivery, request: Request) -> ConstraintEncoding[Walk] | Impossible:
+    """Encode a delivery."""
+    stops = Stops(problem)
+    if obstacle := stops.obstacle():
+        return obstacle
+    legs, model = stops.legs(), Model()
+    used = model.booleans(len(legs.tails))
+    if stops.count > 1:
+        # The walk may end anywhere, so the way back to the start is free.
+        ends = np.arange(1, stops.count)
+        tails, heads = join([legs.tails, ends]), join([legs.heads, 0 * ends])
+        model.add_circuit(
+            tails, heads, join([used, model.booleans(len(ends))]), np.full(stops.count, TRUE), 0
+        )
+    for pickup, delivery in stops.rides.tolist():
+        shortest = stops.distances[pickup, legs.tails] + legs.units + stops.distances[legs.heads, delivery]
+        timely = (shortest <= problem.limit) & (legs.heads != pickup) & ~np.isin(legs.tails, [0, delivery])
+        add_trip(model, legs.where(timely), used[timely], pickup, delivery, problem.limit, request.static)
+    costs, scale = stops.costs(legs, request.backend)
+    model.minimise(used, costs)
+
+    def decode(values: Values) -> Walk:
+        return stops.walk(follow(legs.table()[values[used] > 0], 0))
+
+    return ConstraintEncoding(model=model, decode=decode, scale=scale)

@@ -1,0 +1,26 @@
+"""The arcs that a path may use, and what each costs."""
+
+from __future__ import annotations
+
+from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.encodings.scale import Scale, scale_costs
+from graphsolve.tasks.path import PathProblem
+from graphsolve.tasks.weights import Ints
+
+
+def usable_arcs(problem: PathProblem) -> Arcs:
+    """Leave out the arcs into the source and out of the target, and all if those are one node."""
+    arcs = Arcs.of(problem.graph)
+    apart = problem.source != problem.target
+    return arcs.where((arcs.heads != problem.source) & (arcs.tails != problem.target) & apart)
+
+
+def arc_costs(problem: PathProblem, arcs: Arcs, backend: str) -> tuple[Ints, Scale]:
+    """Return the cost of each arc, which is negative for a longest path."""
+    return scale_costs(
+        -arcs.units if problem.maximise else arcs.units,
+        backend,
+        unit=problem.scale.step or 1,
+        maximise=problem.maximise,
+        most=arcs.heaviest_into().sum(),
+    )

@@ -1,0 +1,1 @@
+"""What the encodings of paths, trees, tours and deliveries have in common."""

@@ -1,0 +1,75 @@
+"""Trips of limited length along chosen arcs: to a multicast target, or from a pickup to its drop-off."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from graphsolve.encodings.model import TRUE, Constraints, Model, Values, grouped, join
+from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.encodings.scale import require_capacity
+from graphsolve.errors import UnsupportedError
+from graphsolve.tasks.weights import Ints, Units
+
+# Past this, a MIP solver's tolerance could hide a whole unit.
+_FINEST_LIMIT = 2**20
+
+
+def add_path(model: Model, arcs: Arcs, used: Ints, start: int, end: int) -> None:
+    """The used arcs form a path between two distinct nodes, and perhaps cycles that do not touch it.
+
+    No arc may enter `start` or leave `end`.
+    """
+    nodes, ends = np.unique(join([[start, end], arcs.tails, arcs.heads]), return_inverse=True)
+    visited = np.full(len(nodes), TRUE)
+    inner = (nodes != start) & (nodes != end)
+    visited[inner] = model.booleans(int(inner.sum()))
+    for side, exempt in zip(ends[2:].reshape(2, -1), (end, start), strict=True):
+        unvisited = np.where(nodes == exempt, TRUE, -visited)
+        rows = join([side, np.arange(len(nodes))])
+        model.add_exactly_one(grouped(rows, join([used, unvisited]), len(nodes)))
+
+
+def add_trip(
+    model: Model, arcs: Arcs, chosen: Ints, start: int, end: int, limit: float, static: bool
+) -> None:
+    """Chosen arcs lead from `start` to `end` within `limit` units. No arc may enter `start` or leave `end`."""
+    used = model.booleans(len(chosen))
+    model.add_implications(used, chosen)
+    add_path(model, arcs, used, start, end)
+    if arcs.heaviest_into().sum() <= limit:
+        return
+    if static or arcs.units.dtype.kind != "f":
+        lengths, most = whole_lengths(arcs.units, limit, "an exported model")
+        if static or most <= _FINEST_LIMIT:
+            model.add_linear([used], [lengths], upper=most)
+            return
+
+    def forbid_if_late(values: Values, cuts: Constraints) -> None:
+        taken = values[used] > 0
+        if arcs.units[taken].sum() > limit:
+            cuts.add_clauses([-used[taken]])
+
+    # Rounding down loses no trip, and the few that it lets through are cut off one by one.
+    shares = np.minimum(arcs.units / limit, 2) if limit else 2 * (arcs.units > 0)
+    model.add_linear([used], [np.floor(shares * _FINEST_LIMIT).astype(np.int64)], upper=_FINEST_LIMIT)
+    model.add_lazy(forbid_if_late)
+
+
+def whole_lengths(units: Units, limit: float, holder: str) -> tuple[Ints, int]:
+    """Return lengths and their limit in the coarsest whole unit. Floats are refused on behalf of `holder`."""
+    if units.dtype.kind == "f":
+        raise UnsupportedError(
+            f"{holder} cannot keep to max_distance with full-precision weights; round them to a few decimals"
+        )
+    divisor = int(np.gcd.reduce(units)) or 1
+    most = min(math.floor(limit) // divisor, sum(units.tolist()) // divisor)
+    return np.minimum(units // divisor, most + 1), most
+
+
+def asp_lengths(units: Units, limit: float) -> tuple[Ints, int]:
+    """Return `whole_lengths` for a `#sum`, whose weights must add up within 32 bits."""
+    lengths, most = whole_lengths(units, limit, "back end asp")
+    require_capacity(float(lengths.sum(dtype=float)), "asp")
+    return lengths, most

@@ -1,0 +1,1 @@
+"""Travelling salesman tours and Hamiltonian cycles."""

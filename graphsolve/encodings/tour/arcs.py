@@ -1,0 +1,29 @@
+"""What each arc of a tour costs."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.encodings.scale import Scale, scale_costs
+from graphsolve.tasks.tour import TourProblem
+from graphsolve.tasks.weights import Ints
+
+
+def arc_costs(problem: TourProblem, arcs: Arcs, backend: str) -> tuple[Ints, Scale]:
+    """Return what each arc costs beyond the lightest into its head, which every tour pays."""
+    if not problem.uses_weights:
+        return np.zeros(len(arcs.tails), np.int64), Scale(offset=arcs.nodes)
+    lightest = arcs.lightest_into()
+    return scale_costs(
+        arcs.units - lightest[arcs.heads],
+        backend,
+        unit=problem.scale.step or 1,
+        offset=problem.scale.value(lightest.sum()),
+        most=(arcs.heaviest_into() - lightest).sum(),
+    )
+
+
+def fixed_pairs(problem: TourProblem) -> Ints:
+    """Return the fixed edges that bind. With two nodes, the only tour holds them all."""
+    return problem.fixed_edges if problem.graph.node_count > 2 else problem.fixed_edges[:0]

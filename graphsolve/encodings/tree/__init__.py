@@ -1,0 +1,1 @@
+"""Steiner trees, spanning trees and multicast trees: each is an arborescence from the root."""

@@ -1,0 +1,61 @@
+"""A tree as an arborescence, with a trip of limited length to each multicast target."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.encodings.base import ConstraintEncoding, Hint, Request
+from graphsolve.encodings.model import TRUE, Model, Values, grouped, join
+from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.encodings.routes.trips import add_trip
+from graphsolve.encodings.tree.arcs import arc_costs, timely_arcs, tree_within, usable_arcs
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.solutions import Tree
+from graphsolve.tasks.tree import Multicast, TreeProblem
+from graphsolve.tasks.weights import Ints, Mask
+
+
+def encode(problem: TreeProblem, request: Request) -> ConstraintEncoding[Tree]:
+    """Encode a Steiner, spanning or multicast tree."""
+    arcs, model = usable_arcs(problem), Model()
+    used = model.booleans(len(arcs.tails))
+    optional = ~mask_of(problem.terminals, arcs.nodes)
+    visited = np.full(arcs.nodes, TRUE)
+    visited[optional] = model.booleans(int(optional.sum()))
+    _no_idle_leaves(model, arcs, used, visited, optional)
+    if isinstance(problem, Multicast):
+        _reach_in_time(model, problem, arcs, used, visited, request.static)
+    else:
+        model.add_tree(arcs.tails, arcs.heads, used, visited, problem.root)
+    costs, scale = arc_costs(problem, arcs, request.backend)
+    model.minimise(used, costs)
+
+    def decode(values: Values) -> Tree:
+        return tree_within(problem, arcs.table()[values[used] > 0])
+
+    def hint(tree: Tree) -> Hint:
+        tails, heads = tree_within(problem, problem.numbered(tree)).steps.T
+        yield used, arcs.among(tails, heads)
+        yield visited[optional], mask_of(heads, arcs.nodes)[optional]
+
+    return ConstraintEncoding(model=model, decode=decode, hint=hint, scale=scale)
+
+
+def _no_idle_leaves(model: Model, arcs: Arcs, used: Ints, visited: Ints, optional: Mask) -> None:
+    """A node that is no terminal is there only to lead on."""
+    excused = np.where(optional, -visited, TRUE)
+    model.add_clauses(grouped(join([arcs.tails, np.arange(arcs.nodes)]), join([used, excused]), arcs.nodes))
+
+
+def _reach_in_time(
+    model: Model, problem: Multicast, arcs: Arcs, used: Ints, visited: Ints, static: bool
+) -> None:
+    """The trips join every target to the source, so no cuts are needed."""
+    useful = np.zeros(len(used), bool)
+    for target, timely in timely_arcs(problem, arcs):
+        add_trip(model, arcs.where(timely), used[timely], problem.source, target, problem.limit, static)
+        useful |= timely
+    model.add_clauses(-used[~useful, None])
+    nodes = np.arange(arcs.nodes)
+    excused = np.where(nodes == problem.source, TRUE, -visited)
+    model.add_exactly_one(grouped(join([arcs.heads, nodes]), join([used, excused]), arcs.nodes))

@@ -1,0 +1,69 @@
+"""A tree as a plan that joins one place after another. No action deletes anything."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from graphsolve.encodings.base import PlanningEncoding, Request, Step
+from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.encodings.routes.roads import RoadMap, require_few_roads, roads_taken
+from graphsolve.encodings.tree.arcs import arc_costs, timely_arcs, tree_within, usable_arcs
+from graphsolve.tasks.solutions import Tree
+from graphsolve.tasks.tree import Multicast, TreeProblem
+from graphsolve.tasks.weights import Ints
+
+
+def encode(problem: TreeProblem, request: Request) -> PlanningEncoding[Tree]:
+    """Encode a Steiner, spanning or multicast tree."""
+    arcs = usable_arcs(problem)
+    node_of = np.arange(arcs.nodes)
+    if isinstance(problem, Multicast):
+        arcs, node_of = _by_depth(problem, arcs)
+    costs, scale = arc_costs(problem, arcs, request.backend)
+    world = RoadMap(problem.task, arcs.nodes)
+    length = world.function("length", costs, arcs.tails, arcs.heads)
+    road, joined = world.predicate("road", arcs.tails, arcs.heads), world.predicate("joined", [problem.root])
+    join, here, there = world.parameters("join", "here", "there")
+    world.define(join, [joined(here), road(here, there)], [joined(there)], [], length(here, there))
+    task = world.task(joined(world.places[node]) for node in problem.terminals)
+
+    def decode(steps: Sequence[Step]) -> Tree:
+        pairs = node_of[roads_taken(steps, "join")]
+        return tree_within(problem, pairs[pairs[:, 0] != pairs[:, 1]])
+
+    return PlanningEncoding(task=task, decode=decode, scale=scale)
+
+
+def _by_depth(problem: Multicast, arcs: Arcs) -> tuple[Arcs, Ints]:
+    """Return roads between places that are a node at one depth each, and the node of each place.
+
+    The first places are the nodes themselves: the source at depth 0, and any other at whatever depth.
+    """
+    useful = np.zeros(len(arcs.tails), bool)
+    for _, timely in timely_arcs(problem, arcs):
+        useful |= timely
+    leaving = defaultdict(list)
+    for tail, head, weight in zip(*(column.tolist() for column in arcs.where(useful)[1:]), strict=True):
+        leaving[tail].append((head, weight))
+    node_of, targets = list(range(arcs.nodes)), set(problem.targets.tolist())
+    places, queue = {(problem.source, 0): problem.source}, [(problem.source, 0)]
+    roads, units = [], []
+    for node, depth in queue:
+        require_few_roads(len(roads))
+        here = places[node, depth]
+        if node in targets and here != node:
+            roads.append((here, node))
+            units.append(0)
+        for head, weight in leaving[node]:
+            if depth + weight <= problem.limit:
+                if (there := (head, depth + weight)) not in places:
+                    places[there] = len(node_of)
+                    node_of.append(head)
+                    queue.append(there)
+                roads.append((here, places[there]))
+                units.append(weight)
+    tails, heads = np.array(roads, np.int64).reshape(-1, 2).T
+    return Arcs(len(node_of), tails, heads, np.array(units, arcs.units.dtype)), np.array(node_of)

@@ -1,0 +1,32 @@
+"""The part of a graph that paths between two nodes can use."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.search import Search
+from graphsolve.strategies.routes.exact import solve_on
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.path import PathProblem
+from graphsolve.tasks.solutions import Path
+
+
+def solve(problem: PathProblem, search: Search[Path], backend: str) -> None:
+    """Have a back end search the usable part."""
+    solve_on(usable_part(problem), problem, search, backend)
+
+
+def usable_part(problem: PathProblem) -> Graph:
+    """Keep the biconnected component that an edge from the target to the source would lie in.
+
+    With that edge a path is a cycle, and no cycle leaves its component.
+    """
+    import networkx as nx
+
+    graph, ends = problem.graph, (problem.source, problem.target)
+    closed = nx.Graph([ends, *zip(graph.tails.tolist(), graph.heads.tolist(), strict=True)])
+    block = next((nodes for nodes in nx.biconnected_components(closed) if nodes.issuperset(ends)), ends)
+    inside = mask_of(np.array(list(block)), graph.node_count)
+    kept = inside[graph.tails] & inside[graph.heads]
+    return graph.with_edges(graph.tails[kept], graph.heads[kept], graph.weights[kept])

@@ -1,0 +1,85 @@
+"""Longest paths: a first path, a plain bound, and who searches for the rest."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.encodings.path.arcs import usable_arcs
+from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.search import Job, Search
+from graphsolve.strategies.path.shortest import UNREACHABLE
+from graphsolve.strategies.routes import subsets
+from graphsolve.strategies.routes.goal import Goal
+from graphsolve.tasks.arrays import offsets_of
+from graphsolve.tasks.path import PathProblem
+from graphsolve.tasks.solutions import Path
+
+_DEPTH_FIRST = "depth-first"
+# Larger graphs get their first path in a job, which the time limit can stop.
+_MOST_ARCS_HERE = 200_000
+
+
+def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
+    """Do the quick work, and return the jobs that are left."""
+    settings, arcs = search.settings, usable_arcs(problem)
+    if problem.source == problem.target:
+        search.offer(Path(np.array([problem.source])), _DEPTH_FIRST)
+    elif settings.backend == "auto" and arcs.nodes <= subsets.MOST_NODES:
+        _settle_tiny(problem, search, arcs)
+        return []
+    Goal(problem, search).prove(-arcs.heaviest_into().sum(), "heaviest-arcs")
+    if settings.backend == "auto":
+        jobs = [
+            Job("graphsolve.strategies.path.cuts:solve"),
+            Job("graphsolve.strategies.path.detours:improve"),
+        ]
+    else:
+        jobs = [Job("graphsolve.strategies.path.block:solve", (settings.backend,), settings.threads)]
+    if len(arcs.tails) > _MOST_ARCS_HERE:
+        return [Job(f"{__name__}:first_path", threads=settings.threads), *jobs]
+    if not search.done:
+        first_path(problem, search)
+    return jobs
+
+
+def first_path(problem: PathProblem, search: Search[Path]) -> None:
+    """Search depth first, putting off the target, and offer the heaviest branch that can end there."""
+    arcs = usable_arcs(problem)
+    # Nodes with few neighbours come first, since they are the first to be cut off.
+    degrees = np.bincount(arcs.tails, minlength=arcs.nodes)
+    arcs = arcs.where(np.lexsort([-arcs.units, degrees[arcs.heads], arcs.tails]))
+    offsets, heads, units = (
+        offsets_of(arcs.tails, arcs.nodes).tolist(),
+        arcs.heads.tolist(),
+        arcs.units.tolist(),
+    )
+    parents, longest, last = {problem.source: -1}, -1, -1
+    stack = [(problem.source, 0, iter(range(*offsets[problem.source : problem.source + 2])))]
+    while stack:
+        node, length, leaving = stack[-1]
+        for arc in leaving:
+            head = heads[arc]
+            if head == problem.target:
+                longest, last = max((longest, last), (length + units[arc], node))
+            elif head not in parents:
+                parents[head] = node
+                stack.append((head, length + units[arc], iter(range(offsets[head], offsets[head + 1]))))
+                break
+        else:
+            stack.pop()
+    if last < 0:
+        search.prove_exhausted(_DEPTH_FIRST, UNREACHABLE)
+        return
+    nodes = [problem.target, last]
+    while nodes[-1] != problem.source:
+        nodes.append(parents[nodes[-1]])
+    search.offer(Path(np.array(nodes[::-1])), _DEPTH_FIRST)
+
+
+def _settle_tiny(problem: PathProblem, search: Search[Path], arcs: Arcs) -> None:
+    costs = np.full((arcs.nodes, arcs.nodes), np.inf)
+    costs[arcs.tails, arcs.heads] = -arcs.units
+    route = subsets.cheapest_route(costs, problem.source, problem.target, everywhere=False)
+    if route is not None:
+        search.offer(Path(np.append(route, problem.target)), subsets.METHOD)
+    search.prove_exhausted(subsets.METHOD, UNREACHABLE)

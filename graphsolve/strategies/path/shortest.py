@@ -1,0 +1,44 @@
+"""Shortest paths."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.search import Job, Search
+from graphsolve.strategies.routes.exact import confirmation
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.path import PathProblem
+from graphsolve.tasks.solutions import Path
+from graphsolve.tasks.weights import Floats
+
+METHOD = "dijkstra"
+UNREACHABLE = "no path leads from the source to the target"
+
+
+def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
+    """Solve with scipy. A named back end then searches the edges that lie on shortest paths."""
+    from scipy.sparse.csgraph import dijkstra
+
+    graph = problem.graph
+    distances, parents = dijkstra(graph.edge_matrix, graph.directed, problem.source, return_predecessors=True)
+    if np.isinf(distances[problem.target]):
+        search.prove_infeasible(METHOD, UNREACHABLE)
+        return []
+    nodes = [problem.target]
+    while nodes[-1] != problem.source:
+        nodes.append(parents.item(nodes[-1]))
+    search.offer(Path(np.array(nodes[::-1])), METHOD)
+    if search.settings.backend != "auto":
+        return [confirmation(search, _on_shortest_paths(problem, distances), METHOD)]
+    search.prove_exhausted(METHOD)
+    return []
+
+
+def _on_shortest_paths(problem: PathProblem, distances: Floats) -> Graph:
+    from scipy.sparse.csgraph import dijkstra
+
+    graph, arcs = problem.graph, problem.graph.adjacency
+    remaining = dijkstra(graph.matrix.T, indices=problem.target)
+    through = distances[arcs.tails] + arcs.weights + remaining[arcs.heads]
+    kept = through <= distances[problem.target] * (1 + 1e-9)
+    return graph.with_edges(arcs.tails[kept], arcs.heads[kept], arcs.weights[kept])

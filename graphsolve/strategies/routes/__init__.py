@@ -1,0 +1,1 @@
+"""What the strategies for paths, trees, tours and deliveries have in common."""
