@@ -65,7 +65,7 @@ def find_instances(paths: Iterable[FilePath], notify: Callable[[str], object]) -
     """Expand files, folders and globs, and name through `notify` what was passed over."""
     skipped: list[Path] = []
     found: dict[Path, Path] = {}
-    for given in map(os.fspath, paths):
+    for given in map(str, paths):
         files = list(_expand(given, skipped))
         if not files:
             raise InputError("found no problem file here", given)

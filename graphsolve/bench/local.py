@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from itertools import islice
 
@@ -17,7 +17,7 @@ def execute(runs: Iterator[Run], jobs: int) -> Generator[Finished]:
     """Carry out `jobs` runs at a time, and yield each as it ends."""
     memory = psutil.virtual_memory().available / jobs
     with ThreadPoolExecutor(jobs) as threads, closing(Processes()) as processes:
-        running = set()
+        running: set[Future[Finished]] = set()
         while True:
             for run in islice(runs, jobs - len(running)):
                 running.add(threads.submit(processes.solve, run, run.instance.path, memory))

@@ -25,7 +25,7 @@ _GRACE_SECONDS = 5.0
 _TICK_SECONDS = 0.05
 _SHARE_OF_MEMORY = 0.8
 _MB = 1 << 20
-_LARGEST_KEPT_MB = 300
+_LARGEST_KEPT_MB = 600
 
 
 class _Process:
@@ -43,7 +43,7 @@ class _Process:
             # Ctrl-C is for the batch alone: a run that it cut short must not pass for a finished one.
             start_new_session=True,
         )
-        self.memory = 0.0
+        self._memory = 0.0
         threading.Thread(target=self._read, daemon=True).start()
 
     def solve(self, request: dict[str, Any], fresh: bool) -> dict[str, Any]:
@@ -51,7 +51,7 @@ class _Process:
         with suppress(OSError):
             self.child.stdin.write(json.dumps(request | {"started": fresh and self._born}).encode() + b"\n")
             self.child.stdin.flush()
-        started, self.memory = self._born if fresh else time.monotonic(), 0.0
+        started, self._memory = self._born if fresh else time.monotonic(), 0.0
         allowed = request["settings"]["time_limit"] + _GRACE_SECONDS
         while (outcome := self._listen()) is None:
             if not self._ready and not fresh:
@@ -65,7 +65,7 @@ class _Process:
                 self._answers.get(timeout=_GRACE_SECONDS)
         if fresh or "seconds" not in outcome:
             outcome["seconds"] = round(time.monotonic() - started, 3)
-        return outcome | {"peak_memory": round(self.memory + outcome.get("peak_memory", 0), 1)}
+        return outcome | {"peak_memory": round(self._memory + outcome.get("peak_memory", 0), 1)}
 
     def close(self) -> None:
         """End the process. Its solvers follow by themselves."""
@@ -78,7 +78,7 @@ class _Process:
 
     def _listen(self) -> dict[str, Any] | None:
         with suppress(psutil.Error):
-            self.memory = max(self.memory, self.child.memory_info().rss / _MB)
+            self._memory = max(self._memory, self.child.memory_info().rss / _MB)
         try:
             line = self._answers.get(timeout=_TICK_SECONDS)
         except queue.Empty:
@@ -89,7 +89,7 @@ class _Process:
         return json.loads(line) or None
 
     def _cause_of_death(self) -> str:
-        status = int(self.child.wait())
+        status = int(self.child.wait() or 0)
         self._log.seek(0)
         last_words = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
         ending = f"was ended by signal {-status}" if status < 0 else f"ended with exit status {status}"
@@ -112,7 +112,7 @@ class Processes:
         self._closed = False
 
     def solve(self, run: Run, path: Path, memory: float) -> Finished:
-        """Carry out a run on the file at `path`. Unless it has a limit of its own, it gets `memory` bytes."""
+        """Carry out a run on the file at `path`. Unless it has a limit of its own, it shares `memory` bytes."""
         settings = asdict(run.settings)
         settings["memory_limit"] = run.settings.memory_limit or _SHARE_OF_MEMORY * memory / _MB
         request = {
@@ -125,9 +125,11 @@ class Processes:
         outcome = process.solve(request, run.fresh)
         # A run that was cut short before it had a problem may have left an import half done.
         healthy = outcome["stopped_by"] == "bad_input" or (outcome.get("task") and not outcome.get("error"))
+        # What one run leaves in memory would count against the limit of the next.
+        small = outcome["peak_memory"] < min(_LARGEST_KEPT_MB, settings["memory_limit"] / 2)
         with self._lock:
             self._busy.remove(process)
-            keep = healthy and not (run.fresh or self._closed) and process.memory < _LARGEST_KEPT_MB
+            keep = healthy and small and not (run.fresh or self._closed)
             if keep:
                 self._idle.append(process)
         if not keep:

@@ -67,3 +67,13 @@ def csv_table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
         for row in (header, *rows)
     )
     return text.getvalue()
+
+
+def aligned_table(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+    """Return a table for a terminal, with names on the left and figures on the right."""
+    lines = [[cell_text(cell) for cell in line] for line in (header, *rows)]
+    first, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
+    return "".join(
+        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]).rstrip() + "\n"
+        for name, *cells in lines
+    )

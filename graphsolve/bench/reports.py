@@ -1,0 +1,167 @@
+"""From stored results to a summary, a page, tables and plots."""
+
+from __future__ import annotations
+
+import base64
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from graphsolve.bench import tables
+from graphsolve.bench.comparison import Comparison
+from graphsolve.bench.optima import Known, Optima
+from graphsolve.bench.runs import Row
+from graphsolve.bench.scores import Attempt, Summary, summarise, virtual_best
+from graphsolve.bench.store import load, load_known
+from graphsolve.bench.text import cause, cell_text, csv_table, markdown_table, markdown_text, outcome
+from graphsolve.errors import InputError
+from graphsolve.formats.files import FilePath, write_whole
+
+if TYPE_CHECKING:
+    from graphsolve.bench.plots import Plot
+
+_SCORES = (
+    "Solved: has a verified solution. Optimal: is also proved best. PAR2: mean seconds, where a run without "
+    "a proof counts twice its time limit. IPC: the sum of each objective's ratio to the best one in these "
+    "runs or in the table of optima. Gap: mean distance from objective to bound, where a run has both."
+)
+
+
+@dataclass(frozen=True)
+class Report:
+    """The scores by configuration, the results that are contradicted, and where the page is."""
+
+    summaries: dict[str, Summary]
+    contradictions: list[str]
+    caveats: list[str]
+    page: Path
+
+
+def report(
+    folders: FilePath | Iterable[FilePath],
+    out: FilePath | None = None,
+    *,
+    optima: FilePath | None = None,
+    notify: Callable[[str], object] = lambda message: None,
+) -> Report:
+    """Compare the results in the folders, and write the page, tables and plots to `out` or else the first.
+
+    `optima` takes the place of the table that the batches were given.
+    """
+    from graphsolve.bench import plots
+
+    given = [Path(folders)] if isinstance(folders, str | os.PathLike) else [Path(each) for each in folders]
+    distinct = list({folder.resolve(): folder for folder in given}.values())
+    short = len({folder.resolve().name for folder in distinct}) == len(distinct)
+    rows = {folder.resolve().name if short else str(folder): load(folder, notify) for folder in distinct}
+    if not any(rows.values()):
+        raise InputError("there is no finished run to report on", ", ".join(map(str, distinct)))
+    comparison = Comparison(rows, _known(distinct, [row for part in rows.values() for row in part], optima))
+    groups = dict(comparison.attempts)
+    if len(groups) > 1:
+        groups[plots.VIRTUAL_BEST] = [virtual_best(case.attempts.values()) for case in comparison.cases]
+    target = distinct[0] if out is None else Path(out)
+    summaries = {label: summarise(attempts) for label, attempts in groups.items()}
+    result = Report(
+        summaries, comparison.contradictions, [*tables.caveats(comparison)], target / "report.html"
+    )
+
+    figures = plots.draw(comparison, groups)
+    (target / "plots").mkdir(parents=True, exist_ok=True)
+    for plot in figures:
+        for extension, content in plot.files.items():
+            write_whole(target / "plots" / f"{plot.name}.{extension}", content)
+    scores = [[label, *summary] for label, summary in summaries.items()]
+    write_whole(target / "summary.csv", csv_table(["configuration", *Summary._fields], scores))
+    write_whole(target / "runs.csv", csv_table(*tables.run_table(comparison)))
+    by_task = tables.task_table(comparison)
+    write_whole(target / "report.md", _markdown(result, comparison, by_task))
+    write_whole(result.page, _page(result, comparison, by_task, figures))
+    return result
+
+
+def _known(folders: list[Path], rows: list[Row], optima: FilePath | None) -> dict[str, list[Known]]:
+    if optima is None:
+        return {instance: known for folder in folders for instance, known in load_known(folder).items()}
+    table = Optima(optima)
+    paths = {row["instance_id"]: row["path"] for row in rows}
+    return {instance: table.about(Path(path)) for instance, path in paths.items()}
+
+
+def _markdown(result: Report, comparison: Comparison, by_task: tables.Table) -> str:
+    def bullets(lines: Iterable[str]) -> str:
+        return "".join(f"- {markdown_text(line)}\n" for line in lines)
+
+    def table(content: tables.Table) -> str:
+        return markdown_table(*content) if content.rows else ""
+
+    answers = bullets(f"{label}: {tables.answer(summary)}" for label, summary in result.summaries.items())
+    remarks = " ".join([_SCORES, *result.caveats])
+    conditions = tables.conditions(comparison.rows)
+    sections = {
+        "Contradictions": bullets(result.contradictions),
+        "Summary": f"{answers}\n{table(tables.summary_table(result.summaries))}\n{remarks}\n",
+        "By task": table(by_task),
+        "Failures": table(tables.failure_table(comparison)),
+        "Instances": table(tables.case_table(comparison)),
+        "Conditions": bullets(f"{name}: {', '.join(values)}" for name, values in conditions.items()),
+    }
+    return "\n".join(
+        ["# Benchmark report\n", *(f"## {name}\n\n{text}" for name, text in sections.items() if text)]
+    )
+
+
+def _page(result: Report, comparison: Comparison, by_task: tables.Table, figures: list[Plot]) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("graphsolve.bench"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"cell": cell_text, "base64": lambda data: base64.b64encode(data).decode()}
+    labels = comparison.configurations
+    return environment.get_template("report.html").render(
+        report=result,
+        labels=labels,
+        scores=_SCORES,
+        summary=tables.summary_table(result.summaries),
+        by_task=by_task,
+        failures=tables.failure_table(comparison),
+        figures=figures,
+        conditions=tables.conditions(comparison.rows),
+        cases=[
+            [
+                tables.case_name(case, comparison),
+                case.task,
+                cell_text(case.best),
+                *map(_cells, map(case.attempts.get, labels)),
+            ]
+            for case in comparison.cases
+        ],
+    )
+
+
+def _cells(attempt: Attempt | None) -> list[object] | None:
+    """Return what the page's script shows of a run: status, objective, bound, seconds and the details."""
+    if attempt is None:
+        return None
+    row = attempt.row
+    credits = [
+        f"{what} by {row[key]}"
+        for what, key in (("found", "found_by"), ("bound", "bound_by"))
+        if row.get(key)
+    ]
+    details = "; ".join(filter(None, [attempt.fault, outcome(row), *credits, cause(row)]))
+    # As text, because a script would round integers past 2^53.
+    return [
+        attempt.status,
+        cell_text(row["objective"]),
+        cell_text(row["bound"]),
+        attempt.seconds,
+        cell_text(details),
+    ]

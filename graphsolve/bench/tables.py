@@ -1,0 +1,152 @@
+"""The tables and sentences of a report, whatever they are then written as."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from graphsolve.bench.comparison import FACETS, Case, Comparison
+from graphsolve.bench.runs import Row
+from graphsolve.bench.scores import Attempt, Summary
+from graphsolve.bench.text import Cell, cause, cell_text, outcome, printable
+
+_RUN_KEYS = ("stopped_by", "objective", "bound", "gap", "seconds", "found_by", "bound_by", "peak_memory")
+
+
+class Table(NamedTuple):
+    """A header and rows of cells."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+def answer(summary: Summary) -> str:
+    """Say how many were solved, and how many optimally."""
+    rest = {"proved infeasible": summary.infeasible, "failed": summary.errors, "WRONG": summary.wrong}
+    counts = [f"{summary.solved} of {summary.runs} solved", f"{summary.optimal} optimally"]
+    return ", ".join([*counts, *(f"{count} {what}" for what, count in rest.items() if count)])
+
+
+def summary_table(summaries: Mapping[str, Summary]) -> Table:
+    """Return the scores, rounded for reading. Outcomes that never happened get no column."""
+    counts = [
+        name
+        for name in ("runs", "solved", "optimal", "infeasible", "unknown", "errors", "wrong")
+        if name in ("solved", "optimal") or any(getattr(summary, name) for summary in summaries.values())
+    ]
+    rows = [
+        [
+            label,
+            *(getattr(summary, name) for name in counts),
+            f"{summary.par2:.2f}",
+            f"{summary.quality:.2f}",
+            None if summary.gap is None else f"{summary.gap:.2%}",
+        ]
+        for label, summary in summaries.items()
+    ]
+    return Table(["configuration", *counts, "PAR2", "IPC", "gap"], rows)
+
+
+def task_table(comparison: Comparison) -> Table:
+    """Return how many runs of each task were solved and proved, or no rows if there is only one task."""
+    tasks = sorted({case.task for case in comparison.cases if case.task})
+    rows: list[list[Cell]] = []
+    for task in tasks if len(tasks) > 1 else ():
+        cases = [case for case in comparison.cases if case.task == task]
+        rows.append([task, len(cases)])
+        for label in comparison.configurations:
+            runs = [case.attempts[label] for case in cases if label in case.attempts]
+            rows[-1].append(f"{sum(each.solved for each in runs)} / {sum(each.proved for each in runs)}")
+    return Table(["task (solved / proved)", "runs", *comparison.configurations], rows)
+
+
+def case_table(comparison: Comparison) -> Table:
+    """Return one line for each case, and one cell in it for each configuration."""
+    labels = comparison.configurations
+    rows = [
+        [case_name(case, comparison), case.best, *(_brief(case.attempts.get(label)) for label in labels)]
+        for case in comparison.cases
+    ]
+    return Table(["instance", "best", *labels], rows)
+
+
+def case_name(case: Case, comparison: Comparison) -> str:
+    """Name a case, with its seed if seeds vary."""
+    return f"{case.name}, seed {case.seed}" if comparison.many_seeds else case.name
+
+
+def run_table(comparison: Comparison) -> Table:
+    """Return one line for each run, unrounded."""
+    header = [
+        "instance",
+        "task",
+        "seed",
+        "configuration",
+        "status",
+        *_RUN_KEYS,
+        "best",
+        "par2",
+        "quality",
+        "cause",
+    ]
+    rows = [
+        [
+            *(case.name, case.task, case.seed, label, attempt.status),
+            *(attempt.row.get(key) for key in _RUN_KEYS),
+            *(case.best, attempt.par2, attempt.quality, attempt.fault or cause(attempt.row)),
+        ]
+        for case in comparison.cases
+        for label in comparison.configurations
+        if (attempt := case.attempts.get(label))
+    ]
+    return Table(header, rows)
+
+
+def failure_table(comparison: Comparison) -> Table:
+    """Return the runs that met an error, a crash or the memory limit, with the cause."""
+    rows = [
+        [case_name(case, comparison), label, outcome(attempt.row), printable(cause(attempt.row))]
+        for case in comparison.cases
+        for label, attempt in case.attempts.items()
+        if failed(attempt.row)
+    ]
+    return Table(["instance", "configuration", "outcome", "cause"], rows)
+
+
+def failed(row: Row) -> bool:
+    """Tell whether anything but a proof, the gap or the clock ended a run."""
+    return bool(row["error"]) or row["stopped_by"] in ("crash", "memory_limit", "interrupt")
+
+
+def conditions(rows: Sequence[Row]) -> dict[str, list[str]]:
+    """Return the settings, machines and versions behind the rows."""
+    settings = [dict.fromkeys(spell(row["settings"][name]) for row in rows) for name, spell in FACETS.items()]
+    versions = dict.fromkeys(item for row in rows for item in row["versions"].items())
+    return {
+        "Settings": [text for values in settings for text in values if text],
+        "Machines": list(
+            dict.fromkeys(
+                "{processor} ({usable_cores} cores, {memory} MB, {system})".format_map(row["machine"])
+                for row in rows
+                if row["machine"]
+            )
+        ),
+        "Versions": [f"{name} {version}" for name, version in versions],
+    }
+
+
+def caveats(comparison: Comparison) -> Iterator[str]:
+    """Yield what a reader must know before comparing the scores."""
+    if any(len(attempts) < len(comparison.cases) for attempts in comparison.attempts.values()):
+        yield "The configurations have not all run on the same instances: each is scored on its own runs."
+    overruns = [row["seconds"] - row["settings"]["time_limit"] for row in comparison.rows]
+    if late := sum(overrun > 0 for overrun in overruns):
+        yield f"Runs that ended past their time limit: {late}, by up to {max(overruns):.2f} s."
+
+
+def _brief(attempt: Attempt | None) -> str | None:
+    if attempt is None:
+        return None
+    ending = "WRONG" if attempt.fault else outcome(attempt.row)
+    objective = "" if attempt.row["objective"] is None else f"{cell_text(attempt.row['objective'])} "
+    return f"{objective}{ending}, {attempt.seconds:.2f} s"

@@ -1,0 +1,91 @@
+"""`graphsolve bench`."""
+
+from __future__ import annotations
+
+import re
+import signal
+from typing import Any
+
+import click
+
+from graphsolve.cli import Exit, common
+from graphsolve.cli.report import notify, optima_option, show
+
+_MAX_SEEDS = 100_000
+
+
+def _split_seeds(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> list[int]:
+    seeds: list[int] = []
+    for text in ",".join(values).split(","):
+        ends = re.fullmatch(r"\s*(\d{1,10})(?:\s*-\s*(\d{1,10}))?\s*", text)
+        span = range(int(ends[1]), int(ends[2] or ends[1]) + 1) if ends else range(0)
+        if not 0 < len(span) <= _MAX_SEEDS:
+            raise click.BadParameter(
+                f"expected a seed or a range of up to {_MAX_SEEDS:,}, such as 0-4, not {text!r}"
+            )
+        seeds += span
+    return seeds
+
+
+@click.command("bench")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option(
+    "--out", required=True, type=click.Path(file_okay=False), metavar="DIR", help="Where results go."
+)
+@click.option(
+    "--backend",
+    "backends",
+    type=common.backend_choice,
+    multiple=True,
+    default=["auto"],
+    show_default=True,
+    help="What solves. May be repeated.",
+)
+@common.pure_option
+@click.option("--planner", metavar="NAME", help="The pddl back end's engine.  [default: fast-downward]")
+@common.task_option
+@common.set_option
+@click.option(
+    "--seed",
+    "--seeds",
+    "seeds",
+    multiple=True,
+    default=["0"],
+    show_default=True,
+    callback=_split_seeds,
+    metavar="SEEDS",
+    help="One run for each: 7, or 1,2,5, or 0-4. May be repeated.",
+)
+@common.time_limit_option
+@click.option("--gap", type=float, default=0.0, metavar="FRACTION", help="Stop this close to the bound.")
+@click.option(
+    "--memory-limit",
+    type=float,
+    metavar="MB",
+    help="For each run.  [default: its share of 80% of what is free]",
+)
+@click.option("--jobs", type=int, help="Runs at a time.  [default: cores / threads]")
+@click.option("--threads", type=int, help="Cores for each run.  [default: cores / jobs; 1 on a cluster]")
+@click.option("--fresh", is_flag=True, help="Time each run as a whole command, in a process of its own.")
+@optima_option
+@click.option("--retry", is_flag=True, help="Repeat the stored runs that ended in an error or a crash.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+def command(paths: tuple[str, ...], out: str, **options: Any) -> Exit:
+    """Solve the problems in each file, folder or glob PATH, store the results in DIR, and report on them.
+
+    Running the command again does only what is missing. The exit status is 1 if a result contradicts a known
+    optimum or another result.
+
+    Example: graphsolve bench "examples/*-tree.json" --backend auto --backend cpsat --out results/first
+    """
+    from graphsolve import bench
+    from graphsolve.cli.batch_progress import batch_progress
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with batch_progress() as on_progress:
+            bench.run(paths, out, on_progress=on_progress, notify=notify, **options)
+    except KeyboardInterrupt:
+        notify(f"interrupted: the finished runs are stored in {out}, and the same command does the rest")
+        return Exit.INTERRUPTED
+    return show(bench.report(out))
