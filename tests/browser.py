@@ -22,7 +22,7 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """A function that opens a file. The test fails if the page errs, shows a dialog or loads anything else."""
+    """A function that opens a file. The test fails on a script error, a dialog or any other request."""
     context = browser.new_context(viewport={"width": 1320, "height": 860}, offline=True)
     context.set_default_timeout(60_000)
     faults = []

@@ -12,6 +12,7 @@ from graphsolve.lazy import load
 from graphsolve.tasks.base import Problem, Solution
 from graphsolve.tasks.registry import TASKS
 from graphsolve.tasks.scenes.types import BadStep, Scene
+from graphsolve.tasks.scenes.words import figure
 
 
 def describe(problem: Problem[Any], solution: Solution, *, partial: bool = False) -> Scene:
@@ -21,7 +22,8 @@ def describe(problem: Problem[Any], solution: Solution, *, partial: bool = False
     scene: Scene = load(f"graphsolve.tasks.scenes.{family}:scene")(problem, solution, verdict)
     if verdict.step is not None and scene.bad_step is None:
         scene.bad_step = BadStep("This step breaks a rule")
-    if verdict.step is not None or not partial:
-        text = str(verdict)
-        scene.verdict, scene.invalid = text[0].upper() + text[1:], not verdict.valid
+    if verdict.objective is not None:
+        scene.verdict = f"Valid, with objective {figure(verdict.objective)}"
+    elif verdict.step is not None or not partial:
+        scene.verdict, scene.invalid = str(verdict).replace("invalid", "Invalid", 1), True
     return scene

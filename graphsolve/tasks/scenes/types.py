@@ -97,6 +97,9 @@ class Labels(Layer):
     always: bool = False
 
 
+AnyLayer = Marks | Carried | Lines | Labels
+
+
 @dataclass(frozen=True)
 class Grid:
     """Cells beneath the layers. `cells[y, x]` picks the colour of the unit square centred on (x, y)."""
@@ -151,7 +154,7 @@ class Scene:
     title: str
     subtitle: str
     captions: Sequence[str]
-    layers: list[Marks | Carried | Lines | Labels] = field(default_factory=list)
+    layers: list[AnyLayer] = field(default_factory=list)
     readouts: list[Readout] = field(default_factory=list)
     spacing: float = 1
     y_down: bool = False

@@ -1,0 +1,127 @@
+"""Animations and pictures of solutions. Tasks describe scenes; nothing here knows a task.
+
+scene -> compose -> drawing -> matplotlib (window, GIF, MP4, PNG, SVG) or the web page's canvas
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from html import escape
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from graphsolve.errors import InputError
+from graphsolve.formats.files import write_whole
+from graphsolve.lazy import load
+from graphsolve.simulator.compose import compose
+from graphsolve.tasks.base import Problem, Solution, Verdict
+from graphsolve.tasks.scenes import describe
+
+# Each format's width in pixels, unless another is asked for. The web page takes the browser's.
+WIDTHS = {"gif": 960, "mp4": 1280, "png": 1920, "svg": 1280, "html": 1280}
+NARROWEST, WIDEST = 160, 7680
+
+
+def output_format(path: str | PathLike[str], step: int | None = None, width: int | None = None) -> str:
+    """Return the format that a file's name asks for, or raise InputError if it or an option is unfit."""
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in WIDTHS:
+        raise InputError("expected a name that ends in .gif, .mp4, .png, .svg or .html", str(path))
+    if step is not None and kind not in ("png", "svg"):
+        raise InputError("a single step can be saved only as .png or .svg", str(path))
+    if width is not None and not NARROWEST <= width <= WIDEST:
+        raise InputError(f"the width must be from {NARROWEST} to {WIDEST} pixels, not {width}")
+    if kind == "mp4" and find_spec("imageio_ffmpeg") is None:
+        raise InputError(
+            "MP4 needs graphsolve's `mp4` extra (pip install imageio-ffmpeg); GIF and HTML do not"
+        )
+    return kind
+
+
+class Simulation:
+    """A solution played step by step. A notebook displays it as a player.
+
+    `verdict` is the verifier's. An invalid solution ends with its first bad step.
+    """
+
+    def __init__(self, problem: Problem[Any], solution: Solution) -> None:
+        self.verdict: Verdict = problem.verify(solution)
+        self.drawing = compose(describe(problem, solution))
+
+    @property
+    def steps(self) -> int:
+        """How many steps are played."""
+        return self.drawing.last
+
+    def save(
+        self,
+        path: str | PathLike[str],
+        *,
+        step: int | None = None,
+        width: int | None = None,
+        on_frame: Callable[[int, int], object] | None = None,
+    ) -> None:
+        """Write a .gif, .mp4, .png, .svg or .html file, whole or not at all.
+
+        Parameters
+        ----------
+        step
+            The picture shows the state after this many steps, by default all.
+        width
+            In pixels.
+        on_frame
+            Called with the number of a movie's frames that are done, and their total.
+        """
+        kind = output_format(path, step, width)
+        width = width or WIDTHS[kind]
+        if kind == "html":
+            content = self.to_html()
+        elif kind in ("gif", "mp4"):
+            content = load(f"graphsolve.simulator.movies:{kind}")(self.drawing, width, on_frame)
+        else:
+            content = load(f"graphsolve.simulator.frames:{kind}")(self.drawing, width, self._state(step))
+        write_whole(path, content)
+
+    def show(self, step: int | None = None) -> None:
+        """Play in a window, or pause there at a step, until it is closed."""
+        import matplotlib.pyplot as plt
+
+        from graphsolve.simulator.display import require_display
+        from graphsolve.simulator.player import Player
+
+        require_display("Use save() to write a file instead.")
+        player = Player(self.drawing, self._state(step))
+        if step is None:
+            player.play_or_pause()
+        plt.show(block=True)
+
+    def to_html(self) -> str:
+        """Return a web page with the player, which loads nothing from elsewhere."""
+        from graphsolve.simulator.page import page
+
+        return page(self.drawing)
+
+    def _state(self, step: int | None) -> int:
+        if step is not None and not 0 <= step <= self.steps:
+            raise InputError(f"there is no step {step}: the steps shown are 0 to {self.steps}")
+        return self.steps if step is None else step
+
+    def _repr_html_(self) -> str:
+        style = "width: 100%; max-width: 1100px; aspect-ratio: 16 / 10.4; border: 0"
+        return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(self.to_html())}"></iframe>'
+
+    def _repr_png_(self) -> bytes:
+        """The last state, for viewers of notebooks that run no scripts."""
+        from graphsolve.simulator.frames import png
+
+        return png(self.drawing, WIDTHS["gif"], self.steps)
+
+    def __repr__(self) -> str:
+        return f"<Simulation of {self.steps} steps, {self.verdict}>"
+
+
+def simulate(problem: Problem[Any], solution: Solution) -> Simulation:
+    """Return the animation of a solution, valid or not."""
+    return Simulation(problem, solution)

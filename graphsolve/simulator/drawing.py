@@ -1,0 +1,165 @@
+"""A scene laid out in pixels, y down: all that matplotlib and the web page need in order to draw it.
+
+Time runs from 0 to `Drawing.last`. Its whole part is the state, and its fraction moves the agent on and
+draws out the lines of the next state.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PIL.Image import Image
+
+from graphsolve.tasks.scenes.types import FOREVER, Points, Shape
+
+States = NDArray[np.int64]
+
+WIDTH, HEIGHT = 1280, 720
+# Text that may be left out is drawn only from this many real pixels up.
+LEGIBLE = 6.5
+_SLOWEST_STEPS_PER_SECOND = 2.5
+_LONGEST_SECONDS = 16
+
+
+def _polygon(corners: int, radius: ArrayLike, turn: float = -0.25) -> Points:
+    angles = 2 * np.pi * (np.arange(corners) / corners + turn)
+    return np.column_stack((np.cos(angles), np.sin(angles))) * np.resize(radius, corners)[:, None]
+
+
+# Each looks about as large as the circle of radius 1.
+POLYGONS: dict[Shape, Points] = {
+    "square": _polygon(4, 1.28, 0.125),
+    "diamond": _polygon(4, 1.25),
+    "hexagon": _polygon(6, 1.12, 0),
+    "pentagon": _polygon(5, 1.16),
+    "triangle": _polygon(3, 1.42),
+    "star": _polygon(10, (1.35, 0.72)),
+    "arrow": np.array([(1.1, 0), (-0.9, 0.9), (-0.45, 0), (-0.9, -0.9)]),
+    "bucket": np.array([(-0.95, -0.9), (0.95, -0.9), (0.65, 0.95), (-0.65, 0.95)]),
+}
+
+
+class Box(NamedTuple):
+    """An upright rectangle."""
+
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Items:
+    """Things of one look, each shown from its state in `since` up to but not in its state in `until`."""
+
+    since: States
+    until: States
+    points: Points
+
+    def shown(self, state: int) -> NDArray[np.intp]:
+        """Return the numbers of the items that a state shows."""
+        return np.flatnonzero((self.since <= state) & (state < self.until))
+
+    @property
+    def still(self) -> bool:
+        """Whether they look the same at all times."""
+        return not self.since.any() and bool((self.until == FOREVER).all())
+
+
+@dataclass(frozen=True)
+class Strokes(Items):
+    """Lines from `points` to `heads`."""
+
+    heads: Points
+    colour: str
+    width: float
+    opacity: float = 1
+    dashed: bool = False
+    grows: bool = False
+    square_ends: bool = False
+
+
+@dataclass(frozen=True)
+class Stamps(Items):
+    """Shapes at `points`, which count from the agent if they are `carried`."""
+
+    shape: Shape
+    radius: float
+    fill: str | None
+    outline: str | None
+    width: float
+    angles: Points | None = None
+    carried: bool = False
+
+    @property
+    def still(self) -> bool:
+        return super().still and not self.carried
+
+
+@dataclass(frozen=True)
+class Texts(Items):
+    """Single lines, centred in height on `points`, and shrunk where they are wider than `room`."""
+
+    texts: Sequence[str]
+    colour: str
+    size: float
+    align: Literal["left", "center"] = "left"
+    bold: bool = False
+    room: float = WIDTH
+    halo: bool = False
+    optional: bool = False
+
+
+AnyItems = Strokes | Stamps | Texts
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """The map inside `window`, over the grid's `image` if there is one, and the panel around it."""
+
+    title: str
+    width: float
+    height: float
+    last: int
+    window: Box
+    image: tuple[Image, Box] | None
+    map: list[AnyItems]
+    panel: list[AnyItems]
+    track: Points
+    # A point of the scene times `scale`, plus `shift`, is its pixel.
+    scale: Points
+    shift: Points
+
+    @property
+    def steps_per_second(self) -> float:
+        """A pace at which short solutions can be followed, and long ones soon end."""
+        return max(_SLOWEST_STEPS_PER_SECOND, self.last / _LONGEST_SECONDS)
+
+    @property
+    def backdrop(self) -> int:
+        """How many of the map's first layers never change."""
+        return next((index for index, items in enumerate(self.map) if not items.still), len(self.map))
+
+    def agent(self, time: float) -> Points:
+        """Return where the agent is."""
+        state, fraction = divmod(time, 1)
+        here, there = self.track.take([int(state), int(state) + 1], axis=0, mode="clip")
+        return np.asarray(here + (there - here) * fraction)
+
+
+def timed(
+    points: ArrayLike, since: ArrayLike = 0, until: ArrayLike = FOREVER
+) -> tuple[States, States, Points]:
+    """Return the three fields of Items, with whatever is given once repeated for every item."""
+    rows = np.asarray(points, np.float64).reshape(-1, 2)
+    first, end, _ = np.broadcast_arrays(np.asarray(since, np.int64), np.asarray(until, np.int64), rows[:, 0])
+    return first, end, np.broadcast_to(rows, (len(first), 2))
+
+
+def printable(text: str) -> str:
+    """Return the text on one line, with a sign in place of each character that cannot be shown."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else "\N{OPEN BOX}" for c in text)

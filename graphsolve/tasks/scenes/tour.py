@@ -1,0 +1,32 @@
+"""A tour visits one node after another, and closes with its last step."""
+
+from __future__ import annotations
+
+from graphsolve.tasks.base import Verdict
+from graphsolve.tasks.scenes.network import Network, first_states
+from graphsolve.tasks.scenes.palette import ORANGE, SOURCE
+from graphsolve.tasks.scenes.types import Lines, Marks, Scene
+from graphsolve.tasks.solutions import Tour
+from graphsolve.tasks.tour import TourProblem
+
+
+def scene(problem: TourProblem, solution: Tour, verdict: Verdict) -> Scene:
+    network = Network(problem, solution, verdict)
+    graph, nodes, points = problem.graph, network.steps, network.points
+    names = network.names(nodes)
+    captions = [f"{'Go to' if step else 'Start at'} {name}" for step, name in enumerate(names)]
+    under = [
+        Lines(*points[problem.fixed_edges.T], ORANGE, 7, legend="fixed edge"),
+        network.links(nodes[:-1], nodes[1:], network.states[1:], "tour"),
+    ]
+    if len(nodes) == graph.node_count and graph.weights_between(nodes[-1:], nodes[:1])[1].all():
+        captions[-1] += f" and back to {names[0]}"
+        under.append(network.links(nodes[-1:], nodes[:1], len(nodes), "tour"))
+    visited = network.share("Visited", first_states(nodes, graph.node_count))
+    return network.scene(
+        captions,
+        [network.objective("Length"), visited] if problem.uses_weights else [visited],
+        under=under,
+        over=[network.chosen("visited"), Marks(points[nodes[:1]], SOURCE, legend="start")],
+        bad_step=network.bad_node("Go to", points[nodes[-1]] if len(nodes) else None),
+    )

@@ -1,0 +1,26 @@
+"""Numbers and names as a scene spells them."""
+
+from __future__ import annotations
+
+from graphsolve.tasks.base import Number
+
+_LONGEST_NAME = 24
+
+
+def figure(value: Number) -> str:
+    """Spell a number with at most four decimals, or three digits if it is tiny."""
+    if value == int(value):
+        return f"{int(value):,}"
+    number = float(value)
+    return f"{number:.3g}" if abs(number) < 0.01 else f"{number:,.4f}".rstrip("0").rstrip(".")
+
+
+def counted(count: int, noun: str) -> str:
+    """Spell a count of things."""
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def shortened(name: object, limit: int = _LONGEST_NAME) -> str:
+    """Spell a name in at most `limit` characters."""
+    text = str(name)
+    return text if len(text) <= limit else text[: limit - 1] + "…"
