@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 __all__ = ["FORMATS", "problem_text", "read_problem", "read_solution", "solution_text"]
 
+_JSON_OBJECT = re.compile(r'\A\s*\{|\{\s*"\w+"\s*:')
+
 
 def _from(module: str, name: str) -> Any:
     return load(f"graphsolve.formats.{module}:{name}")
@@ -26,6 +30,9 @@ def _from(module: str, name: str) -> Any:
 @contextmanager
 def _reading(file: str) -> Iterator[None]:
     """Name the file in each error that does not name one."""
+    # Parsing makes millions of lists and no cycles, and the collector would scan them again and again.
+    collecting = gc.isenabled()
+    gc.disable()
     try:
         yield
     except InputError as error:
@@ -34,6 +41,9 @@ def _reading(file: str) -> Iterator[None]:
         raise type(error)(error.message, file, error.line, error.text) from None
     except RecursionError:
         raise InputError("the content is nested too deeply", file) from None
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def read_problem(
@@ -44,16 +54,12 @@ def read_problem(
     given = {key.strip().lower().replace("-", "_"): value for key, value in (parameters or {}).items()}
     file = display_name(path)
     with _reading(file):
-        problem: Problem[Any]
-        if is_feed(path):
-            _check_fit("gtfs", task)
-            problem = _from("gtfs", "read_problem")(path, given)
-            problem.file_format = "gtfs"
-            return problem
-        text = read_text(path)
-        name = detect(text, file, task)
+        text = None if is_feed(path) else read_text(path)
+        name = "gtfs" if text is None else detect(text, file, task)
         _check_fit(name, task)
-        if name == "json":
+        if text is None:
+            problem: Problem[Any] = _from("gtfs", "read_problem")(path, given)
+        elif name == "json":
             problem = _from("native", "read_problem")(parse_object(text), task, given)
         elif FORMATS[name].tasks == GRAPH_TASKS:
             problem = _from("graph_files", "read_problem")(name, text, file, task, given)
@@ -75,7 +81,7 @@ def read_solution(path: FilePath, problem: Problem[Any]) -> Solution:
     with _reading(file):
         text = read_text(path)
         solution: Solution
-        if text.lstrip().startswith("{") or problem.task not in ("painter", *GRAPH_TASKS):
+        if _JSON_OBJECT.search(text) or problem.task not in ("painter", *GRAPH_TASKS):
             record = parse_object(text)
             data = record.get("solution", record)
             if not isinstance(data, dict):

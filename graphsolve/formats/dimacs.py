@@ -51,7 +51,8 @@ def read_graph(text: str, options: Options) -> Contents:
         check_count(header, declared, len(listed), "edges")
     directed = (bool(arcs) or words[1] == "sp") if options.directed is None else options.directed
     weights = table[:, 2] if table.shape[1] == 3 else None
-    graph = Graph(range(1, count + 1), *listed.nodes(table[:, :2], count).T, weights, directed=directed)
+    tails, heads = listed.nodes(table[:, :2], count).T
+    graph = Graph(range(1, count + 1), tails, heads, weights, directed=directed)
     task, dialect = _KINDS[words[1]]
     return Contents(
         graph, task, {"costs": costs.by_node(count, 2, default=1)[:, 0]} if costs else {}, dialect

@@ -1,12 +1,14 @@
-"""Edge lists: two nodes and an optional weight to a row, as programs write them and spreadsheets save them."""
+"""Edge lists: rows of two nodes and an optional weight, as programs and spreadsheets save them."""
 
 from __future__ import annotations
 
 import csv
 import re
-from collections import Counter
+import unicodedata
+from array import array
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -14,16 +16,29 @@ import numpy as np
 from graphsolve.errors import InputError
 from graphsolve.formats.graph_files import Contents, Options
 from graphsolve.formats.lines import NUMBER, Line, is_number, split_lines
-from graphsolve.tasks.convert import from_ends
+from graphsolve.formats.parameters import same_spelling
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.names import Names
 
 _SAMPLE = 60
+_REMARKS = ("#", "%", "//")
+# Headings of the two ends, once _FILLER is removed.
 _ENDS = [
-    pair.split("/")
-    for pair in ["source/target", "from/to", "u/v", "src/dst", "src/dest", "src/tgt", "tail/head", "start/end", "origin/destination", "source/destination", "source/dest", "parent/child", "1/2", "a/b"]
+    *[("source", "target"), ("from", "to"), ("origin", "destination"), ("source", "destination")],
+    *[
+        ("src", "dst"),
+        ("src", "dest"),
+        ("src", "tgt"),
+        ("source", "dest"),
+        ("start", "end"),
+        ("tail", "head"),
+    ],
+    *[("parent", "child"), ("u", "v"), ("1", "2"), ("a", "b")],
 ]
 _FILLER = re.compile(r"\(.*|\[.*|node|vertex|id\b|[\W_]")
 _WEIGHTS = ("weight", "weights", "cost", "distance", "length", "dist", "w")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_FLOAT = re.compile(r"-?[0-9]+(?:\.0+|(?:\.[0-9]+)?[eE]\+[0-9]{1,2})")
 _SPACED_NUMBERS = re.compile(r"[0-9]+ +[0-9]+\b")
 # networkx's `write_edgelist` ends each row with a dictionary.
 _ATTRIBUTES = re.compile(r"[ \t]\{(?:'weight': ([^\s{},]+))?\}[ \t]*$", re.M)
@@ -49,8 +64,17 @@ class Table:
             raise InputError(
                 "Matrix Market files are not read; pass scipy.io.mmread's matrix to the Python API"
             )
-        self.lines = split_lines(_ATTRIBUTES.sub(r" \1", text) if "}" in text else text)
+        text = _ATTRIBUTES.sub(r" \1", text) if "}" in text else text
+        self.lines = split_lines(text)
         self.separator = self._separator()
+        # Each pass over the lines is made only where the text calls for it.
+        self._cleaned = self.lines
+        if self.separator == " " and any(mark in text for mark in "\t\xa0,;"):
+            self._cleaned = [line.replace("\t", " ").replace("\xa0", " ").strip(" ,;") for line in self.lines]
+        if any(mark in text for mark in _REMARKS):
+            self._cleaned = [
+                "" if line[:1] in "#%/ " and self._is_comment(line) else line for line in self._cleaned
+            ]
 
     def _separator(self) -> str:
         filled = (line for line in self.lines if line.strip(" \t,;|") and not _is_remark(line.lstrip()))
@@ -65,10 +89,7 @@ class Table:
 
     def rows(self, skipped: int = 0) -> Iterator[tuple[int, list[str]]]:
         """Yield the line number and the fields of each row, without blank fields at the end."""
-        lines: Any = islice(self.lines, skipped, None)
-        if self.separator == " ":
-            lines = (line.replace("\t", " ").strip(" ,;") for line in lines)
-        lines = ("" if line and line[0] in "#%/ " and self._is_comment(line) else line for line in lines)
+        lines = islice(self._cleaned, skipped, None)
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         number = skipped
         try:
@@ -95,29 +116,58 @@ class Table:
 
 
 def _is_remark(line: str) -> bool:
-    return line.startswith(("#", "%", "//"))
+    return line.startswith(_REMARKS)
 
 
 def read_graph(text: str, options: Options) -> Contents:
     """Read the edges. Names that are whole numbers become integers."""
     table = Table(text)
     layout = _layout(table, options)
-    ends: list[str] = []
-    weights: list[str] = []
+    words: dict[str, int] = defaultdict(count().__next__)
+    tails, heads, weights = array("q"), array("q"), []
     tail, head, weight, width = layout[:4]
     least = max(tail, head, weight or 0) + 1
     for number, row in table.rows(layout.skipped):
         if not least <= len(row) <= width:
             _refuse_width(table.line(number), layout, len(row))
-        ends += row[tail].strip(), row[head].strip()
+        tails.append(words[row[tail]])
+        heads.append(words[row[head]])
         if weight is not None:
             weights.append(row[weight])
+    if not words:
+        raise InputError("the file lists no edges")
+    # Several words may spell one name.
+    spelt = _typed_names([word.strip() for word in words])
+    names = Names(dict.fromkeys(spelt))
+    ends = names.find_all(spelt)[np.array([tails, heads], np.int64)]
+    if "" in names:
+        blank = int((ends == names.find("")).any(axis=0).argmax())
+        _row_line(table, layout, blank).refuse("a node's name is missing")
     values = None if weight is None else _weights(weights, table, layout)
-    graph = from_ends(ends, values, directed=bool(options.directed))
-    if "" in graph.names:
-        _row_line(table, layout, ends.index("") // 2).refuse("a node's name is missing")
-    graph = graph.renamed(int(name) if _INTEGER.fullmatch(name) else name for name in graph.names)
-    return Contents(graph, lists_nodes=False, notes=layout.notes)
+    graph = Graph(names, ends[0], ends[1], values, directed=bool(options.directed))
+    return Contents(graph, lists_nodes=False, notes=layout.notes + _look_alikes(spelt))
+
+
+def _typed_names(words: list[str]) -> list[Any]:
+    """Turn whole numbers into integers, and give text that looks the same one spelling."""
+    names = [int(word) if _INTEGER.fullmatch(word) else same_spelling(word) for word in words]
+    # Writers of float arrays spell 3 as 3.0 or 3e+00.
+    if all(isinstance(name, int) or _is_whole_float(name) for name in names):
+        return [name if isinstance(name, int) else int(float(name)) for name in names]
+    return names
+
+
+def _is_whole_float(word: str) -> bool:
+    return _FLOAT.fullmatch(word) is not None and float(word).is_integer() and abs(float(word)) < 2**53
+
+
+def _look_alikes(names: list[Any]) -> tuple[str, ...]:
+    seen: dict[str, str] = {}
+    for name in (name for name in names if isinstance(name, str)):
+        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+        if other != name:
+            return (f"{other!r} and {name!r} look alike, but are different nodes",)
+    return ()
 
 
 def _refuse_width(line: Line, layout: Layout, found: int) -> NoReturn:
@@ -131,12 +181,11 @@ def _row_line(table: Table, layout: Layout, index: int) -> Line:
 
 def _layout(table: Table, options: Options) -> Layout:
     sample = [(number, [field.strip() for field in row]) for number, row in islice(table.rows(), _SAMPLE)]
-    for number, row in sample if options.header is not False else ():
+    rows = [row for _, row in sample]
+    for index, (number, row) in enumerate(sample if options.header is not False else ()):
         ends = _end_columns(row)
-        if ends is not None:
-            return _named_layout(table.line(number), row, ends, options)
-        if len(row) > 1 and is_number(row[-1]) and len(row) >= len(sample[-1][1]):
-            break
+        if ends is not None and not _reads_as_edge(row, ends, rows[:index], rows[index + 1 :]):
+            return _named_layout(table.line(number), rows[index:], ends, options)
     # Rows of one field above the edges are a title.
     while len(sample) > 1 and len(sample[0][1]) == 1:
         del sample[0]
@@ -145,7 +194,7 @@ def _layout(table: Table, options: Options) -> Layout:
     number, first = sample[0]
     line = table.line(number)
     if len(first) > 1 and (_is_header(first, sample[1:]) if options.header is None else options.header):
-        layout = _named_layout(line, first, (0, 1), options)
+        layout = _named_layout(line, [row for _, row in sample], (0, 1), options)
         notes = (
             ()
             if options.header
@@ -162,14 +211,33 @@ def _layout(table: Table, options: Options) -> Layout:
 
 def _end_columns(row: list[str]) -> tuple[int, int] | None:
     """Return the columns of the two ends, if the row names them as headers commonly do."""
-    labels = [_FILLER.sub("", field.lower()) for field in row]
-    for tail, head in _ENDS if not any(map(is_number, row)) else ():
+    labels = list(map(_label, row))
+    for tail, head in _ENDS if not any(map(_is_weight, row)) else ():
         if tail in labels and head in labels:
-            columns = labels.index(tail), labels.index(head)
-            # Nodes are often called `u` and `v`, or `node1` and `node2`, so those need a weight's heading too.
-            if len(tail) > 1 or any(label in _WEIGHTS for label in labels):
-                return columns
+            return labels.index(tail), labels.index(head)
     return None
+
+
+def _is_weight(field: str) -> bool:
+    return is_number(field.replace(",", "."))
+
+
+def _label(field: str) -> str:
+    return _FILLER.sub("", field.lower())
+
+
+def _reads_as_edge(
+    row: list[str], ends: tuple[int, int], above: list[list[str]], below: list[list[str]]
+) -> bool:
+    """Tell whether a row such as `start,end` or `u,v` joins two nodes that merely have such names."""
+    if len(row) > 2:
+        return any(len(other) == len(row) and other[0] and _is_weight(other[-1]) for other in above)
+    names = {field for other in below for field in other}
+    earlier = {field for other in above if len(other) == 2 for field in other}
+    if names & {*row, *earlier} or earlier & set(row):
+        return True
+    alike = [name for name in names | earlier if len(_label(name)) == 1 or _label(name).isdigit()]
+    return len(_label(row[ends[0]])) == 1 and not (names and all(map(is_number, alike)))
 
 
 def _is_header(first: list[str], rest: list[tuple[int, list[str]]]) -> bool:
@@ -177,11 +245,13 @@ def _is_header(first: list[str], rest: list[tuple[int, list[str]]]) -> bool:
     if not rest or any(map(is_number, first)):
         return False
     columns = zip(*(row[: len(first)] for _, row in rest), strict=False)
-    numeric = [all(is_number(field.replace(",", ".")) for field in column) for column in columns]
+    numeric = [all(map(_is_weight, column)) for column in columns]
     return numeric[:2] == [True, True] or (any(numeric[2:]) and not NUMBER.match(first[-1]))
 
 
-def _named_layout(line: Line, row: list[str], ends: tuple[int, int], options: Options) -> Layout:
+def _named_layout(line: Line, rows: list[list[str]], ends: tuple[int, int], options: Options) -> Layout:
+    row, *below = rows
+    notes: tuple[str, ...] = ()
     others = {column: row[column] for column in range(len(row)) if column not in ends and row[column]}
     if options.weight is not None:
         found = [
@@ -190,13 +260,14 @@ def _named_layout(line: Line, row: list[str], ends: tuple[int, int], options: Op
         if not found:
             line.refuse(f"expected a column {options.weight!r}")
     else:
-        found = [column for column, title in others.items() if _FILLER.sub("", title.lower()) in _WEIGHTS]
+        found = [column for column, title in others.items() if _label(title) in _WEIGHTS]
         found = [column for column in found if row[column].lower() == "weight"] or found
-        if not found and list(others) == [2]:
-            found = [2]
+        if not found and list(others) == [2] and any(NUMBER.match("".join(other[2:3])) for other in below):
+            found, notes = [2], (f"the column {row[2]!r} was taken as the weight",)
         if len(found) > 1:
             line.refuse("several columns could be the weight; choose one with --set weight=COLUMN")
-    notes = () if found or not others else ("each edge weighs 1; --set weight=COLUMN takes a column instead",)
+    if others and not found:
+        notes = ("each edge weighs 1; --set weight=COLUMN takes a column instead",)
     return Layout(*ends, found[0] if found else None, len(row), line.number, notes)
 
 
@@ -208,10 +279,9 @@ def _weights(fields: list[str], table: Table, layout: Layout) -> Any:
     commas = "," in joined
     if commas or (table.separator == ";" and "." in joined):
         marked = [index for index, field in enumerate(fields) if "," in field or "." in field]
-        mixed = commas and "." in joined
-        if mixed or (
-            all(_GROUPED.fullmatch(fields[i].strip()) for i in marked) and len(marked) < len(fields)
-        ):
+        grouped = all(_GROUPED.fullmatch(fields[index].strip()) for index in marked)
+        all_decimal = table.separator == ";" and len(marked) == len(fields) and commas
+        if (commas and "." in joined) or (grouped and not all_decimal):
             index = next(index for index in marked if "," in fields[index] or not commas)
             refuse(
                 index,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,6 +24,7 @@ from graphsolve.tasks.solutions import name_to_json, names_from_json
 _SHAPES = ("edges", "coordinates", "matrix")
 _GRAPH_KEYS = ("task", "directed", "nodes", "positions", "metric", *_SHAPES)
 _REMARKS = ("name", "comment", "description")
+_ALIKE = 0.75
 _ITEMS_PER_LINE = 6
 
 
@@ -35,7 +37,7 @@ def read_problem(data: dict[str, Any], task: str | None, given: Mapping[str, Any
     task = task or own_task
     if task == "painter":
         raise InputError("a painter problem is a text file in the challenge's format, not JSON")
-    if task not in (None, *GRAPH_TASKS):
+    if task is not None and task not in GRAPH_TASKS:
         kind: Any = problem_type(task)
         problem: Problem[Any] = kind.from_json({**data, **given, "task": task})
         return problem
@@ -43,8 +45,8 @@ def read_problem(data: dict[str, Any], task: str | None, given: Mapping[str, Any
     if _is_node_link(data):
         name, contents = "node-link", load("graphsolve.formats.networkx_files:read_node_link")(data, options)
     else:
-        _check_keys(data, {own_task, task})
-        name, contents = "json", Contents(_graph(data, options), lists_nodes="nodes" in data)
+        notes = _unused_keys(data, task)
+        name, contents = "json", Contents(_graph(data, options), lists_nodes="nodes" in data, notes=notes)
     wanted = problem_type(task).parameters if task else ()
     contents.parameters = {
         key: from_json(key, data[key], contents.graph.names) for key in wanted if key in data
@@ -59,15 +61,16 @@ def _is_node_link(data: Mapping[str, Any]) -> bool:
     )
 
 
-def _check_keys(data: Mapping[str, Any], tasks: set[str | None]) -> None:
-    """Refuse unknown keys: a misspelt optional parameter would otherwise change the answer in silence."""
-    possible = GRAPH_TASKS if "task" not in data else sorted(filter(None, tasks))
-    known = dict.fromkeys(
-        [*_GRAPH_KEYS, *(key for task in possible for key in problem_type(task).parameters)]
+def _unused_keys(data: Mapping[str, Any], task: str | None) -> tuple[str, ...]:
+    """Remark on keys that the task has no use for. Refuse a misspelt one, which would change the answer."""
+    known = [*_GRAPH_KEYS, *(problem_type(task).parameters if task else ())]
+    unused = [key for key in data if task and key not in known and key not in _REMARKS]
+    for key in unused:
+        for meant in difflib.get_close_matches(key, set(known) - set(data), 1, _ALIKE):
+            raise InputError(f"unknown key {key!r:.60}; did you mean {meant!r}?")
+    return (
+        (f"ignored the key{'s' * (len(unused) > 1)} {', '.join(map(repr, unused)):.200}",) if unused else ()
     )
-    for key in data:
-        if key not in known and key not in _REMARKS:
-            raise InputError(f"unknown key {key!r:.60}; the keys are {', '.join(known)}")
 
 
 def _graph(data: Mapping[str, Any], options: Options) -> Graph:

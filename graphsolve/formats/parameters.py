@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import json
+import unicodedata
 from typing import Any
 
 from graphsolve.errors import InputError
@@ -23,11 +24,16 @@ def _parsed(text: str) -> Any:
         return text
 
 
+def same_spelling(text: str) -> str:
+    """Spell accents and spaces one way, since systems differ in ways that nobody can see."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
 def match_name(name: Any, names: Names) -> Any:
     """Return the node that a name means, where a number and its digits in quotes are not told apart."""
     if name in names:
         return name
-    other = _parsed(name) if isinstance(name, str) else json.dumps(name_to_json(name))
+    other = _parsed(same_spelling(name)) if isinstance(name, str) else json.dumps(name_to_json(name))
     if isinstance(other, list):
         other = name_from_json(other)
     elif isinstance(other, str) and other.isascii() and other.isdigit() and len(other) < 19:

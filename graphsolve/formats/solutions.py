@@ -20,7 +20,7 @@ from graphsolve.tasks.names import UNKNOWN, Names
 from graphsolve.tasks.solutions import ColorClasses, GraphSolution, NodeSet, Tour, Tree
 
 _TOUR_SECTION = re.compile(r"^[ \t]*tour_section", re.I | re.M)
-_SEPARATORS = re.compile(r"[,;\t]|->")
+_SEPARATORS = re.compile(r"[,;\t]")
 _DIGITS = re.compile(r"[0-9]{1,18}")
 Row = tuple[Line, list[str]]
 
@@ -106,8 +106,9 @@ def _rows(text: str, names: Names) -> Iterator[Row]:
 
 def _split(line: Line, names: Names) -> list[str]:
     """Split at spaces or, where that would cut a node's name in two, only at the other separators."""
+    text = line.text.replace("->", ",")
     try:
-        fields = next(csv.reader([line.text], delimiter=_delimiter(line.text), skipinitialspace=True))
+        fields = next(csv.reader([text], delimiter=_delimiter(text), skipinitialspace=True))
     except csv.Error as error:
         line.refuse(f"cannot split the line: {error}")
     fields = [field.strip() for field in fields]
@@ -156,7 +157,8 @@ def _classes(rows: list[Row], names: Names) -> ColorClasses:
 
 def _tsplib_tour(document: Document, names: Names) -> Tour:
     block = document.section("TOUR")
-    nodes, lines = [], []
+    nodes: list[Any] = []
+    lines: list[int] = []
     for line in map(block.line, range(len(block))):
         for word in line.text.split():
             if word == str(END):

@@ -45,7 +45,8 @@ def read_graph(text: str, options: Options) -> Contents:
         edge_weights = np.concatenate((arc_weights, edge_weights, edge_weights))
     points = blocks["dd"] or blocks["ddd"]
     positions = points.by_node(count, 3, 4) if len(points) == count else None
-    graph = Graph(range(1, count + 1), *edge_ends.T, edge_weights, directed=bool(arcs), positions=positions)
+    tails, heads = edge_ends.T
+    graph = Graph(range(1, count + 1), tails, heads, edge_weights, directed=bool(arcs), positions=positions)
     parameters: dict[str, Any] = {}
     if terminals:
         parameters["targets"] = terminals.nodes(terminals.table(1), count)[:, 0] + 1

@@ -46,12 +46,18 @@ def offsets_of(rows: Ints, size: int) -> Ints:
 
 def component_labels(node_count: int, tails: Ints, heads: Ints) -> Ints:
     """Label each node with the lowest node that edges join it to, whatever their direction."""
-    labels = np.arange(node_count)
-    while len(tails):
-        np.minimum.at(labels, np.maximum(tails, heads), np.minimum(tails, heads))
-        while ((above := labels[labels]) != labels).any():
-            labels = above
-        tails, heads = labels[tails], labels[heads]
-        apart = np.flatnonzero(tails != heads)
-        tails, heads = tails[apart], heads[apart]
+    nodes = np.arange(node_count)
+    if not len(tails):
+        return nodes
+    labels = nodes.copy()
+    np.minimum.at(labels, np.maximum(tails, heads), np.minimum(tails, heads))
+    while ((above := labels[labels]) != labels).any():
+        labels = above
+    # Each node now points at a root. The roots, joined by the edges that are left, are a smaller graph.
+    roots = (labels == nodes).nonzero()[0]
+    nodes[roots] = np.arange(len(roots))
+    groups = nodes[labels]
+    tails, heads = groups[tails], groups[heads]
+    apart = (tails != heads).nonzero()[0]
+    labels = roots[component_labels(len(roots), tails[apart], heads[apart])][groups]
     return labels

@@ -63,7 +63,7 @@ class Coloring(GraphProblem[ColorClasses]):
             return f"the neighbours {tail} and {head} have the same colour"
 
         enforce(self._once_each(nodes, "coloured"), (mask_of(clashes, len(nodes)), explain))
-        return colors
+        return steps[:, 1]
 
     def _check_finished(self, steps: Ints) -> None:
         self._require_all(

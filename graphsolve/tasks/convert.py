@@ -59,18 +59,6 @@ def from_edges(
     ends: list[Any] = [None] * (2 * len(rows))
     ends[::2], ends[1::2] = [row[0] for row in rows], [row[1] for row in rows]
     weights = [row[2] if len(row) == 3 else 1 for row in rows]
-    return from_ends(ends, weights, nodes, directed=directed, positions=positions)
-
-
-def from_ends(
-    ends: list[Any],
-    weights: Any,
-    nodes: Iterable[Hashable] | None = None,
-    *,
-    directed: bool = False,
-    positions: Any = None,
-) -> Graph:
-    """Build a graph from the names of each edge's tail and head in turn."""
     try:
         names = Names(dict.fromkeys(ends) if nodes is None else nodes)
         names.check_distinct()

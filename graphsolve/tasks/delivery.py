@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -119,16 +120,14 @@ class PerishableDelivery(GraphProblem[Walk], DistanceLimit):
             yield state
 
     def _gains(self, steps: Ints) -> Units:
-        for _ in self.states(steps):
-            pass
+        deque(self.states(steps), maxlen=0)
         # A walk may repeat edges, so its total can pass what int64 holds.
         return self._legs(steps)[0].astype(object)
 
     def _check_finished(self, steps: Ints) -> None:
         if not len(steps):
             raise Violation("the walk is empty")
-        for state in self.states(steps):  # noqa: B007
-            pass
+        (state,) = deque(self.states(steps), maxlen=1)
         if state.time_left:
             raise Violation(f"{self._product(min(state.time_left))} is never delivered")
         if state.waiting:

@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphsolve.errors import InputError
 from graphsolve.tasks.arrays import component_labels, offsets_of, stable_sort
@@ -47,8 +48,6 @@ class Graph:
     directed. `weights` is in units of `scale`. Treat every array as read-only.
     """
 
-    tails: Ints
-    heads: Ints
     weights: Units
     scale: Scale
     # The rule that gives each pair's distance, for a graph of points.
@@ -75,12 +74,9 @@ class Graph:
         )
         if not len(tails) == len(heads) == len(units):
             raise InputError(f"there are {len(tails)} tails, {len(heads)} heads and {len(units)} weights")
-        loops = tails == heads
-        if loops.any():
-            self.self_loops = int(np.count_nonzero(loops))
-            kept = ~loops
-            tails, heads, units = tails[kept], heads[kept], units[kept]
-        self._set_edges(self._keys_of(tails, heads), units)
+        keys, kept = self._keys_of(tails, heads), tails != heads
+        self.self_loops = len(kept) - int(np.count_nonzero(kept))
+        self._set_edges(*((keys[kept], units[kept]) if self.self_loops else (keys, units)))
 
     def _set_nodes(self, nodes: int | Iterable[Hashable], positions: Any) -> None:
         if isinstance(nodes, int | np.integer):
@@ -97,18 +93,18 @@ class Graph:
             if self.positions.shape not in ((self.node_count, 2), (self.node_count, 3)):
                 raise InputError(f"expected two or three coordinates for each of {self.node_count} nodes")
 
-    def _checked_ends(self, ends: Any) -> Ints:
+    def _checked_ends(self, ends: Any) -> NDArray[Any]:
         array = np.asarray(ends)
         if array.ndim != 1 or (array.size and array.dtype.kind not in "iu"):
             raise InputError("the ends of the edges must be flat arrays of whole node numbers")
         if array.size and (array.min() < 0 or array.max() >= self.node_count):
             raise InputError(f"node numbers must be from 0 to {self.node_count - 1}")
-        return array.astype(np.int64, copy=False)
+        return array if array.dtype == np.int32 else array.astype(np.int64, copy=False)
 
     def _keys_of(self, tails: Ints, heads: Ints) -> Ints:
         if not self.directed:
             tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
-        keys = tails << self._bits
+        keys: Ints = np.left_shift(tails, self._bits, dtype=np.int64)
         keys |= heads
         return keys
 
@@ -120,7 +116,6 @@ class Graph:
             if not first.all():
                 keys, units = keys[first], self._merge_parallel(units, first)
         self._keys, self.weights = keys, units
-        self.tails, self.heads = keys >> self._bits, keys & ((1 << self._bits) - 1)
 
     def _merge_parallel(self, units: Units, first: Mask) -> Units:
         later = np.flatnonzero(~first)
@@ -139,10 +134,20 @@ class Graph:
         # Unpickling a matrix would make every solver process import scipy.
         return {key: value for key, value in vars(self).items() if key not in ("matrix", "edge_matrix")}
 
+    @cached_property
+    def tails(self) -> Ints:
+        """The node that each edge leaves."""
+        return self._keys >> self._bits
+
+    @cached_property
+    def heads(self) -> Ints:
+        """The node that each edge enters."""
+        return self._keys & ((1 << self._bits) - 1)
+
     @property
     def edge_count(self) -> int:
         """The number of edges."""
-        return len(self.tails)
+        return len(self._keys)
 
     @property
     def complete(self) -> bool:
@@ -151,12 +156,8 @@ class Graph:
 
     def anonymous(self) -> Self:
         """Return the same graph with each node named by its number."""
-        return self.renamed(range(self.node_count))
-
-    def renamed(self, names: Iterable[Hashable]) -> Self:
-        """Return the same graph with other distinct names, one for each node."""
         graph = copy.copy(self)
-        graph.names = Names(names)
+        graph.names = Names(range(self.node_count))
         return graph
 
     def heaviest(self) -> Graph:
@@ -183,7 +184,7 @@ class Graph:
 
     def find_edges(self, tails: Any, heads: Any) -> Ints:
         """Return the number of the edge from each tail to its head, or NO_EDGE."""
-        keys = self._keys_of(np.asarray(tails, np.int64), np.asarray(heads, np.int64))
+        keys = self._keys_of(*np.broadcast_arrays(np.asarray(tails, np.int64), np.asarray(heads, np.int64)))
         if not len(self._keys):
             return np.full(keys.shape, NO_EDGE)
         edges = np.minimum(self._keys.searchsorted(keys), len(self._keys) - 1)
@@ -235,7 +236,10 @@ class Graph:
     @cached_property
     def edge_matrix(self) -> Any:
         """A scipy CSR array of units as floats, with each edge once and in order. Zeros are stored."""
-        return self._csr(offsets_of(self.tails, self.node_count), self.heads, self.weights)
+        offsets = self._keys.searchsorted(np.arange(self.node_count + 1) << self._bits)
+        heads = self._keys.astype(np.int32)
+        heads &= (1 << self._bits) - 1
+        return self._csr(offsets, heads, self.weights)
 
     @cached_property
     def matrix(self) -> Any:
@@ -245,10 +249,10 @@ class Graph:
         arcs = self.adjacency
         return self._csr(arcs.offsets, arcs.heads, arcs.weights)
 
-    def _csr(self, offsets: Ints, heads: Ints, units: Units) -> Any:
+    def _csr(self, offsets: Ints, heads: NDArray[Any], units: Units) -> Any:
         from scipy.sparse import csr_array
 
-        arrays = (units.astype(np.float64), heads.astype(np.int32), offsets.astype(np.int32))
+        arrays = (units.astype(np.float64), heads.astype(np.int32, copy=False), offsets.astype(np.int32))
         return csr_array(arrays, shape=(self.node_count, self.node_count))
 
     def distances(self, sources: Any, limit: float = np.inf, *, nearest: bool = False) -> Floats:

@@ -30,7 +30,7 @@ class Names:
         return iter(self._names)
 
     def __getitem__(self, number: int | np.integer[Any]) -> Any:
-        return self._names[number]
+        return self._names[int(number)]
 
     def __contains__(self, name: object) -> bool:
         return self.find(name) != UNKNOWN
@@ -99,7 +99,8 @@ class Names:
         """Return the names of many nodes."""
         array, names = np.asarray(numbers, np.int64), self._names
         if isinstance(names, range):
-            return list((array * names.step + names.start).tolist())
+            taken: list[int] = (array * names.step + names.start).tolist()
+            return taken
         return [names[number] for number in array.tolist()]
 
     def take_pairs(self, pairs: Any) -> list[tuple[Any, Any]]:

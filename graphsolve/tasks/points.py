@@ -105,23 +105,11 @@ class PointGraph(Graph):
         return self.between(tails, heads), np.not_equal(tails, heads)
 
     @cached_property
-    def _ends(self) -> tuple[Ints, ...]:
+    def _keys(self) -> Ints:  # type: ignore[override]
         check_size(self.edge_count, MAX_EDGES, f"edges between {self.node_count:,} points")
-        return tuple(np.ascontiguousarray(ends) for ends in np.triu_indices(self.node_count, 1))
-
-    @cached_property
-    def tails(self) -> Ints:  # type: ignore[override]
-        return self._ends[0]
-
-    @cached_property
-    def heads(self) -> Ints:  # type: ignore[override]
-        return self._ends[1]
+        return self._keys_of(*np.triu_indices(self.node_count, 1))
 
     @cached_property
     def weights(self) -> Units:  # type: ignore[override]
         blocks = (slice(start, start + _BLOCK) for start in range(0, self.edge_count + 1, _BLOCK))
         return np.concatenate([self.between(self.tails[block], self.heads[block]) for block in blocks])
-
-    @cached_property
-    def _keys(self) -> Ints:  # type: ignore[override]
-        return self._keys_of(self.tails, self.heads)

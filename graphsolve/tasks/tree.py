@@ -230,8 +230,7 @@ class Multicast(TreeProblem, DistanceLimit):
         if max_distance is None:
             distances = graph.distances(0)
             units = rng.uniform(distances[chosen].max(initial=0), distances.max())
-            max_distance = float(graph.scale.value(round(units, 3)))
-            max_distance = round(max_distance, 4)
+            max_distance = round(float(graph.scale.value(units)), 4)
         return cls(graph, 0, chosen, max_distance)
 
 

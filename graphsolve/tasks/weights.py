@@ -100,7 +100,8 @@ def as_numbers(values: Any, what: str) -> NDArray[Any]:
         array = np.asarray(values)
     except ValueError:
         raise InputError(f"expected a number for each {what}, in rows of equal length") from None
-    if array.dtype.kind not in "biuf":
+    # Among numbers, NumPy would take True for 1.
+    if array.dtype.kind not in "biuf" or (isinstance(values, list) and bool in set(map(type, values))):
         items = np.asarray(values, object).ravel()
         array = np.array([float(as_number(item, f"a {what}")) for item in items]).reshape(array.shape)
     if array.dtype.kind == "f" and not np.isfinite(array).all():
