@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 from typing import Any
 
 import highspy
+import numpy as np
 
 from graphsolve.encodings.base import ConstraintEncoding
+from graphsolve.encodings.model import UNBOUNDED
 from graphsolve.solvers.ilp import highs
 from graphsolve.solvers.ilp.matrix import Program
 from graphsolve.solvers.networks import add_flow, with_degrees
 from graphsolve.solvers.report import Report
+
+_FIRST_COLUMNS, _GROWTH = 300, 2
 
 
 def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
@@ -21,11 +26,18 @@ def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
     if not (model.circuits or model.trees or model.lazy):
         highs.branch(program, encoding, report)
         return
-    rows = highs.cut_root(program, encoding, report)
-    if not report.done:
+    root = highs.cut_root(program, encoding, report)
+    # Branching starts among the columns of least reduced cost. What it finds there rules out most others.
+    gaps = np.sort(np.abs(root.reduced_costs))
+    width, cost = _FIRST_COLUMNS + int(np.count_nonzero(gaps < 1e-6)), math.ceil(root.value - 1e-6) - 1
+    while not report.done:
         from graphsolve.solvers.ilp.scip import branch_and_cut
 
-        branch_and_cut(program, rows, encoding, report)
+        cost = max(cost + 1, int(root.value + gaps[width])) if 2 * width < len(gaps) else UNBOUNDED
+        box = program.box(root, cost if report.cutoff is None else min(cost, report.cutoff))
+        if not branch_and_cut(program, root.rows, box, encoding, report):
+            return
+        width = _GROWTH * max(width, int(np.count_nonzero(box.lower < box.upper)))
 
 
 def write(encoding: ConstraintEncoding[Any], path: Path) -> None:

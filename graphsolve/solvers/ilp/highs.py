@@ -9,7 +9,7 @@ import numpy as np
 
 from graphsolve.encodings.base import ConstraintEncoding
 from graphsolve.errors import InternalError
-from graphsolve.solvers.ilp.matrix import Matrix, Program
+from graphsolve.solvers.ilp.matrix import Matrix, Program, Root
 from graphsolve.solvers.linear import hinted
 from graphsolve.solvers.report import Report
 
@@ -63,12 +63,13 @@ def branch(program: Program, encoding: ConstraintEncoding[Any], report: Report) 
         report.exhausted()
 
 
-def cut_root(program: Program, encoding: ConstraintEncoding[Any], report: Report) -> Matrix:
-    """Tighten the relaxation with cuts, and return the program's rows and the cuts that still bind."""
+def cut_root(program: Program, encoding: ConstraintEncoding[Any], report: Report) -> Root:
+    """Tighten the relaxation with cuts, and keep those that bind."""
     highs = load(program, whole=False)
     _configure(highs, report, {})
     highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(report.done))
     own_rows, best, stalled = len(program.matrix), -np.inf, 0
+    value, reduced_costs = 0.0, np.zeros(len(program.costs))
     while not report.done:
         status = _run(highs, report)
         if status in _NO_SOLUTION:
@@ -76,6 +77,7 @@ def cut_root(program: Program, encoding: ConstraintEncoding[Any], report: Report
         if status != _STATUS.kOptimal:
             break
         value, solution = highs.getObjectiveValue(), highs.getSolution()
+        reduced_costs = np.array(solution.col_dual)
         report.float_bound(value)
         cuts = program.examine(np.array(solution.col_value), encoding, report)
         stalled = 0 if value > best + 1e-5 * abs(value) else stalled + 1
@@ -91,7 +93,7 @@ def cut_root(program: Program, encoding: ConstraintEncoding[Any], report: Report
     highs.ensureRowwise()
     lp = highs.getLp()
     parts = lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_, lp.row_lower_, lp.row_upper_
-    return Matrix(*map(np.array, parts))
+    return Root(Matrix(*map(np.array, parts)), value, reduced_costs)
 
 
 def _configure(highs: Any, report: Report, options: dict[str, Any]) -> None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,6 +44,36 @@ class Matrix:
     def __len__(self) -> int:
         return len(self.lower)
 
+    @property
+    def row_of_entry(self) -> Ints:
+        """The row to which each coefficient belongs."""
+        return np.repeat(np.arange(len(self)), np.diff(self.starts))
+
+    def within(self, box: Box) -> Matrix:
+        """Return the rows without the columns that the box fixes."""
+        free, row_of = box.lower[self.columns] < box.upper[self.columns], self.row_of_entry
+        fixed = np.bincount(row_of, self.coefficients * box.lower[self.columns] * ~free, len(self))
+        starts = np.searchsorted(row_of[free], np.arange(len(self) + 1))
+        return Matrix(
+            starts, self.columns[free], self.coefficients[free], self.lower - fixed, self.upper - fixed
+        )
+
+
+class Box(NamedTuple):
+    """Bounds on the columns, which every solution of cost `holds` or less obeys."""
+
+    lower: Ints
+    upper: Ints
+    holds: float
+
+
+class Root(NamedTuple):
+    """The relaxation after cutting: its rows, and the optimum's value and reduced costs."""
+
+    rows: Matrix
+    value: float
+    reduced_costs: Floats
+
 
 class Program:
     """A model whose degree rows are in place, as arrays. A column's number is its variable's."""
@@ -60,6 +91,16 @@ class Program:
                 f"back end ilp is exact for coefficients up to {0.1 / _FINEST_TOLERANCE:,.0f}, and this problem "
                 f"needs {largest:,.0f}; use smaller or shorter weights, or another back end"
             )
+
+    def box(self, root: Root, cost: int) -> Box:
+        """Tighten the bounds by reduced costs, for solutions that cost no more than this."""
+        gap = max(0, cost - root.value) + 0.01 + 1e-7 * abs(cost)
+        reach = np.minimum(
+            gap / np.maximum(np.abs(root.reduced_costs), 1e-30), self.upper - self.lower
+        ).astype(int)
+        lower = np.where(root.reduced_costs < -_DEFAULT_TOLERANCE, self.upper - reach, self.lower)
+        upper = np.where(root.reduced_costs > _DEFAULT_TOLERANCE, self.lower + reach, self.upper)
+        return Box(lower, upper, math.inf if (upper - lower == self.upper - self.lower).all() else cost)
 
     def linearise(self, blocks: list[Rows]) -> Matrix:
         """Give each side of a conditional row the least big-M that lifts it."""

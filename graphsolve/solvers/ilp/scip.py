@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from datetime import timedelta
 from itertools import pairwise
 from typing import Any
@@ -12,7 +13,7 @@ from ortools.math_opt.core.python import solver
 from ortools.util.python.solve_interrupter import SolveInterrupter
 
 from graphsolve.encodings.base import ConstraintEncoding
-from graphsolve.solvers.ilp.matrix import Floats, Matrix, Program
+from graphsolve.solvers.ilp.matrix import Box, Floats, Matrix, Program
 from graphsolve.solvers.linear import hinted
 from graphsolve.solvers.report import Report
 
@@ -20,8 +21,10 @@ _CANDIDATE, _NODE = callback_pb2.CALLBACK_EVENT_MIP_SOLUTION, callback_pb2.CALLB
 _PROVED = (result_pb2.TERMINATION_REASON_OPTIMAL, result_pb2.TERMINATION_REASON_INFEASIBLE)
 
 
-def branch_and_cut(program: Program, rows: Matrix, encoding: ConstraintEncoding[Any], report: Report) -> None:
-    """Solve the program from these rows, adding the others as candidates and LP points break them."""
+def branch_and_cut(
+    program: Program, rows: Matrix, box: Box, encoding: ConstraintEncoding[Any], report: Report
+) -> bool:
+    """Search a box from these rows, adding others as they are broken. Tell whether the search was finished."""
     interrupter = SolveInterrupter()
     errors: list[Exception] = []
 
@@ -29,10 +32,11 @@ def branch_and_cut(program: Program, rows: Matrix, encoding: ConstraintEncoding[
         response = callback_pb2.CallbackResultProto()
         try:
             if data.mip_stats.HasField("dual_bound") and abs(data.mip_stats.dual_bound) < 1e19:
-                report.float_bound(data.mip_stats.dual_bound)
+                report.float_bound(min(data.mip_stats.dual_bound, box.holds + 1))
             if data.HasField("primal_solution_vector"):
-                point, whole = _dense(data.primal_solution_vector, program), data.event == _CANDIDATE
-                _add_cuts(response, program.examine(np.rint(point) if whole else point, encoding, report))
+                point, whole = _dense(data.primal_solution_vector, box), data.event == _CANDIDATE
+                cuts = program.examine(np.rint(point) if whole else point, encoding, report)
+                _add_cuts(response, cuts.within(box))
         except Exception as error:
             errors.append(error)
             response.terminate = True
@@ -40,16 +44,17 @@ def branch_and_cut(program: Program, rows: Matrix, encoding: ConstraintEncoding[
 
     hints = model_parameters_pb2.ModelSolveParametersProto()
     variables, values = hinted(encoding, report.search.best)
-    if len(variables):
+    free = (box.lower < box.upper)[variables]
+    if free.any():
         hint = hints.solution_hints.add().variable_values
-        hint.ids.extend(variables.tolist())
-        hint.values.extend(values.tolist())
+        hint.ids.extend(variables[free].tolist())
+        hint.values.extend(values[free].tolist())
     events = callback_pb2.CallbackRegistrationProto(
         request_registration=[_CANDIDATE, _NODE], add_lazy_constraints=True
     )
     with report.interrupting(interrupter.interrupt):
         result = solver.solve(
-            _build(program, rows),
+            _build(program, rows.within(box), box),
             parameters_pb2.SOLVER_TYPE_GSCIP,
             parameters_pb2.SolverInitializerProto(),
             _parameters(program, report),
@@ -62,9 +67,14 @@ def branch_and_cut(program: Program, rows: Matrix, encoding: ConstraintEncoding[
     if errors:
         raise errors[0]
     for solution in result.solutions[:1]:
-        program.examine(np.rint(_dense(solution.primal_solution.variable_values, program)), encoding, report)
-    if result.termination.reason in _PROVED or result.termination.limit == result_pb2.LIMIT_CUTOFF:
+        program.examine(np.rint(_dense(solution.primal_solution.variable_values, box)), encoding, report)
+    if result.termination.reason not in _PROVED and result.termination.limit != result_pb2.LIMIT_CUTOFF:
+        return False
+    if box.holds < math.inf:
+        report.bound(int(box.holds) + 1)
+    else:
         report.exhausted()
+    return True
 
 
 def _parameters(program: Program, report: Report) -> Any:
@@ -81,20 +91,21 @@ def _parameters(program: Program, report: Report) -> Any:
     return parameters
 
 
-def _build(program: Program, rows: Matrix) -> Any:
+def _build(program: Program, rows: Matrix, box: Box) -> Any:
     proto = model_pb2.ModelProto()
-    size = len(program.costs)
-    proto.variables.ids.extend(range(size))
-    proto.variables.lower_bounds.extend(program.lower.tolist())
-    proto.variables.upper_bounds.extend(program.upper.tolist())
-    proto.variables.integers.extend([True] * size)
-    proto.objective.offset = program.constant
-    proto.objective.linear_coefficients.ids.extend(np.flatnonzero(program.costs).tolist())
-    proto.objective.linear_coefficients.values.extend(program.costs[program.costs != 0].tolist())
+    free = box.lower < box.upper
+    proto.variables.ids.extend(np.flatnonzero(free).tolist())
+    proto.variables.lower_bounds.extend(box.lower[free].tolist())
+    proto.variables.upper_bounds.extend(box.upper[free].tolist())
+    proto.variables.integers.extend(free[free].tolist())
+    proto.objective.offset = program.constant + int(program.costs[~free] @ box.lower[~free])
+    costly = np.flatnonzero(program.costs * free)
+    proto.objective.linear_coefficients.ids.extend(costly.tolist())
+    proto.objective.linear_coefficients.values.extend(program.costs[costly].tolist())
     proto.linear_constraints.ids.extend(range(len(rows)))
     proto.linear_constraints.lower_bounds.extend(rows.lower.tolist())
     proto.linear_constraints.upper_bounds.extend(rows.upper.tolist())
-    row_of = np.repeat(np.arange(len(rows)), np.diff(rows.starts))
+    row_of = rows.row_of_entry
     order = np.lexsort([rows.columns, row_of])
     proto.linear_constraint_matrix.row_ids.extend(row_of.tolist())
     proto.linear_constraint_matrix.column_ids.extend(rows.columns[order].tolist())
@@ -111,7 +122,7 @@ def _add_cuts(response: Any, cuts: Matrix) -> None:
         cut.linear_expression.values.extend(cuts.coefficients[start:end].tolist())
 
 
-def _dense(vector: Any, program: Program) -> Floats:
-    point = np.zeros(len(program.costs))
+def _dense(vector: Any, box: Box) -> Floats:
+    point = box.lower.astype(float)
     point[list(vector.ids)] = list(vector.values)
     return point

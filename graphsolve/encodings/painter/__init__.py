@@ -1,0 +1,1 @@
+"""The painter: colours are free, so every encoding looks only for the walk."""
