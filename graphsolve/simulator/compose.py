@@ -43,6 +43,7 @@ _RADIUS_PER_SPACING = 0.36
 _SMALLEST_RADIUS, _LARGEST_RADIUS = 0.7, 22
 _SMALLEST_OUTLINED = 2.2
 _LONGEST_INSIDE = 4
+_FEW_LABELS = 45
 _MOST_ARROWS = 3000
 _LARGEST_IMAGE = 2048
 
@@ -161,11 +162,12 @@ class _Fitting:
         radius = max(least, self._radius * style.size if style.radius is None else self._zoom * style.radius)
         fill, outline = style.fill, style.outline
         if radius < _SMALLEST_OUTLINED:
-            fill, outline = outline if fill in (None, PAPER) else fill, None
+            fill, radius = (outline, 0.75 * radius) if fill in (None, PAPER) else (fill, radius)
+            outline = None
         angles = None
         if layer.angles is not None:
             angles = np.broadcast_to(np.asarray(layer.angles), kept.shape)[kept] * np.sign(self.scale[1])
-        width = style.weight * min(max(radius / style.size / 13, 0.55), 1.4)
+        width = style.weight * min(max(radius / 13, 0.55), 1.4)
         points = points * radius if carried else points
         return Stamps(since, until, points, style.shape, radius, fill, outline, width, angles, carried)
 
@@ -173,10 +175,10 @@ class _Fitting:
         (since, until, tails), kept = self._timed(layer, self.pixels(layer.tails))
         heads = self.pixels(layer.heads)[kept]
         lengths = np.hypot(*(heads - tails).T)
-        width = layer.width * min(max(self._radius / 12, 0.55), 1.5)
+        width = layer.width * min(max(self._radius / 11, 0.7), 1.4)
         # The more of the page the lines would cover, the paler those of a map and the thinner the others.
         cover = max(lengths[until == FOREVER].sum() * width / self._area, 1e-9)
-        opacity = min(max(0.035 / cover, 0.03), 0.6) if layer.width <= 1 else min(max(0.6 / cover, 0.1), 1)
+        opacity = min(max(0.055 / cover, 0.03), 0.6) if layer.width <= 1 else min(max(0.6 / cover, 0.1), 1)
         if layer.width > 1:
             width *= min(max(0.09 / cover, 0.3), 1)
         items: list[AnyItems] = [
@@ -195,9 +197,10 @@ class _Fitting:
         radius, longest = self._radius, max(map(len, texts), default=1)
         place = "below" if layer.place == "inside" and longest > _LONGEST_INSIDE else layer.place
         if place == "inside":
-            size = radius * min(0.9, 2.45 / max(longest, 1))
+            size = radius * min(1.15 if radius < 14 else 0.95, 2.5 / max(longest, 1))
         else:
-            size = 13.5 if layer.always else min(13.5, radius * min(0.8, 7 / max(longest, 1)))
+            room = 9 if len(texts) <= _FEW_LABELS else 4.5
+            size = 13.5 if layer.always else min(13.5, radius * min(0.9, room / max(longest, 1)))
         clearance = max(1.7 * radius, 12 * layer.always) + 0.7 * size
         points = points + np.array([0, {"above": -clearance, "below": clearance}.get(place, 0)])
         halo, optional = place != "inside", not layer.always

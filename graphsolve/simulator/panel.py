@@ -27,6 +27,7 @@ _SIDE, _MARGIN, _FOOT = 300, 28, 84
 _ROOM = _SIDE - 2 * _MARGIN
 _KEY_PITCH, _KEY_ROWS = 27, 8
 _READOUT_PITCH = 76
+_SUBTITLE_WIDTH = 32
 MAP_WINDOW = Box(_SIDE, 0, WIDTH - _SIDE, HEIGHT - _FOOT)
 
 
@@ -37,7 +38,7 @@ def panel(scene: Scene, last: int) -> list[AnyItems]:
         Strokes(*timed((middle, 0)), as_points((middle, HEIGHT)), MIST, _SIDE, square_ends=True),
         Texts(*timed((_MARGIN, 46)), [printable(scene.title)], INK, 27, bold=True, room=_ROOM),
     ]
-    subtitle = _paragraph(scene.subtitle, 32, 3)
+    subtitle = _phrases(scene.subtitle)
     rows = [(_MARGIN, 78 + 20 * row) for row in range(len(subtitle))]
     items.append(Texts(*timed(rows), subtitle, SLATE, 14.5, room=_ROOM))
 
@@ -53,6 +54,17 @@ def panel(scene: Scene, last: int) -> list[AnyItems]:
 
 def _paragraph(text: str, width: int, lines: int) -> list[str]:
     return textwrap.wrap(printable(text), width, max_lines=lines, placeholder="…")
+
+
+def _phrases(text: str) -> list[str]:
+    """Break a subtitle into lines, after its commas where that can be done."""
+    lines: list[str] = []
+    for phrase in text.split(", "):
+        if lines and len(lines[-1]) + len(phrase) <= _SUBTITLE_WIDTH - 2:
+            lines[-1] += f", {phrase}"
+        else:
+            lines += _paragraph(phrase, _SUBTITLE_WIDTH, 2)
+    return lines[:4]
 
 
 def _runs(values: Sequence[Any]) -> tuple[States, States, list[Any]]:

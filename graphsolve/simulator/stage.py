@@ -111,14 +111,15 @@ class Layers(Artist):
             renderer.draw_path(pen, shape, self._placed(x, y, items.radius, angle), fill)
 
     def _texts(self, renderer: Any, items: Texts) -> None:
-        no_pen, halo = self._pen(renderer, None, 0), self._pen(renderer, PAPER, 0.36 * items.size)
+        no_pen, halo = self._pen(renderer, None, 0), self._pen(renderer, PAPER, 1.1 * items.size)
+        halo.set_capstyle("round")
         for index in items.shown(int(self.time)).tolist():
             path, left, right = _lettering(items.texts[index], items.bold)
             size = min(items.size, items.room / (right or 1))
             x, y = items.points[index]
             placed = self._placed(x - size * (left + right) / 2 * (items.align == "center"), y, size)
             if items.halo:
-                renderer.draw_path(halo, path, placed)
+                renderer.draw_path(halo, Path([(left + 0.3, 0), (right - 0.3, 0)]), placed)
             renderer.draw_path(no_pen, path, placed, to_rgba(items.colour))
 
 

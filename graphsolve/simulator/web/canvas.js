@@ -79,11 +79,18 @@ const painters = {
     pen.textAlign = items.align;
     pen.fillStyle = items.colour;
     pen.strokeStyle = PAPER;
-    pen.lineWidth = 14;
+    pen.lineWidth = 44;
+    pen.lineCap = "round";
     for (const index of shown(items, Math.floor(time))) {
       const [x, y] = at(items.points, index);
       const text = [items.texts[index], x / scale, y / scale + 14.5, items.room / scale];
-      if (items.halo) pen.strokeText(...text);
+      if (items.halo) {
+        const reach = Math.max(pen.measureText(text[0]).width / 2 - 12, 1);
+        pen.beginPath();
+        pen.moveTo(x / scale - reach, y / scale);
+        pen.lineTo(x / scale + reach, y / scale);
+        pen.stroke();
+      }
       pen.fillText(...text);
     }
   },

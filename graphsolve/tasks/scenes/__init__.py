@@ -6,6 +6,7 @@ Each family has a module here with a function `scene(problem, solution, verdict)
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from graphsolve.lazy import load
@@ -19,7 +20,9 @@ def describe(problem: Problem[Any], solution: Solution, *, partial: bool = False
     """Return the scene of a solution, valid or not. A `partial` one is not faulted for being unfinished."""
     verdict = problem.verify(solution)
     family = TASKS[problem.task].family
-    scene: Scene = load(f"graphsolve.tasks.scenes.{family}:scene")(problem, solution, verdict)
+    # A scene may be rearranged around a valid solution, but must hold still while one is being made.
+    told = replace(verdict, valid=False) if partial else verdict
+    scene: Scene = load(f"graphsolve.tasks.scenes.{family}:scene")(problem, solution, told)
     if verdict.step is not None and scene.bad_step is None:
         scene.bad_step = BadStep("This step breaks a rule")
     if verdict.objective is not None:

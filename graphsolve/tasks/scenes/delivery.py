@@ -11,7 +11,7 @@ import numpy as np
 from graphsolve.tasks.base import Verdict
 from graphsolve.tasks.delivery import DeliveryState, PerishableDelivery
 from graphsolve.tasks.scenes.network import Network
-from graphsolve.tasks.scenes.palette import AGENT, INK, SOURCE, category
+from graphsolve.tasks.scenes.palette import AGENT, INK, category
 from graphsolve.tasks.scenes.types import FOREVER, AnyLayer, Carried, Labels, Marks, Readout, Scene, Style
 from graphsolve.tasks.scenes.words import counted, figure
 from graphsolve.tasks.solutions import Walk
@@ -34,9 +34,9 @@ def scene(problem: PerishableDelivery, solution: Walk, verdict: Verdict) -> Scen
         caption = f"Collect {_products(sorted(taken))} at" if taken else "Go to" if step > 1 else "Start at"
         captions.append(f"{caption} {name}" + (f" and deliver {_products(left)}" if left else ""))
 
-    over: list[AnyLayer] = [Marks(points[problem.source], SOURCE, legend="source")]
+    over: list[AnyLayer] = [Labels(points[problem.source], ["start"], INK, "below", always=True)]
     for product, (pickup, dropoff) in enumerate(points[problem.products]):
-        parcel = replace(category(product), least=5)
+        parcel = replace(category(product), size=1.15, least=5)
         over.append(Marks(pickup, parcel, until=collected[product]))
         over.append(Marks(dropoff, Style(parcel.shape, None, parcel.fill, 1.35, 7, 2.4)))
         over.append(Marks(dropoff, parcel, since=delivered[product]))

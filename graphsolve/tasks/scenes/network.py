@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -13,8 +13,8 @@ from graphsolve.tasks.base import Verdict
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.graph_problem import GraphProblem
 from graphsolve.tasks.names import UNKNOWN
-from graphsolve.tasks.scenes.layout import MOST_NAMED_NODES, arrange, spacing_of
-from graphsolve.tasks.scenes.palette import BLUE, CHOSEN, GREY, INK, NODE, SLATE
+from graphsolve.tasks.scenes.layout import MOST_NAMED_NODES, arrange, clear_spots, spacing_of
+from graphsolve.tasks.scenes.palette import BLUE, GREY, INK, NODE, SLATE, VISITED
 from graphsolve.tasks.scenes.types import (
     FOREVER,
     AnyLayer,
@@ -25,6 +25,7 @@ from graphsolve.tasks.scenes.types import (
     Points,
     Readout,
     Scene,
+    Style,
 )
 from graphsolve.tasks.scenes.words import counted, figure, shortened
 from graphsolve.tasks.solutions import GraphSolution
@@ -34,6 +35,9 @@ _MOST_WEIGHED_EDGES = 45
 _MOST_NODES_WITH_ALL_EDGES = 9
 # Beyond this many widths of the picture, more edges only make a grey blot, and slowly.
 _MOST_EDGE_LENGTH = 2500
+_SMALLEST_BACKBONE = 30
+# How many node spacings long the edges of a tangled layout are.
+_TANGLED = 3.2
 _TITLES = {"tsp": "Travelling salesman", "mst": "Minimum spanning tree"}
 
 
@@ -58,11 +62,42 @@ def _place(graph: Graph) -> _Placing:
     return _placings[graph]
 
 
+def _place_around(graph: Graph, backbone: Ints) -> _Placing:
+    """Lay a tangled graph out by the edges of a large solution, which could not be followed otherwise."""
+    from scipy.sparse.csgraph import dijkstra
+
+    placing = _place(graph)
+    if graph.positions is not None or graph.complete or len(backbone) < _SMALLEST_BACKBONE:
+        return placing
+    tails, heads = placing.points[backbone.T]
+    if np.hypot(*(tails - heads).T).mean() < _TANGLED * placing.spacing:
+        return placing
+    # Every other node hangs on by a shortest way to the solution.
+    _, parents, _ = dijkstra(
+        graph.edge_matrix,
+        False,
+        np.unique(backbone),
+        return_predecessors=True,
+        unweighted=True,
+        min_only=True,
+    )
+    others = np.flatnonzero(parents >= 0)
+    points = arrange(
+        graph.node_count, np.append(backbone[:, 0], others), np.append(backbone[:, 1], parents[others])
+    )
+    return _Placing(points, spacing_of(points))
+
+
 def first_states(nodes: Ints, count: int) -> Ints:
     """Return, for each of `count` nodes, the state after the first step that holds it, or FOREVER."""
     states = np.full(count, FOREVER)
     np.minimum.at(states, nodes.T, np.broadcast_to(np.arange(1, len(nodes) + 1), nodes.T.shape))
     return states
+
+
+def legs(nodes: Ints) -> Ints:
+    """Return each node beside the next."""
+    return np.column_stack((nodes[:-1], nodes[1:]))
 
 
 def tally(states: Ints, steps: int) -> Ints:
@@ -71,15 +106,26 @@ def tally(states: Ints, steps: int) -> Ints:
 
 
 class Network:
-    """A graph problem on the page, with the steps of a solution that keep the rules."""
+    """A graph problem on the page, with the steps of a solution that keep the rules.
 
-    def __init__(self, problem: GraphProblem[Any], solution: GraphSolution, verdict: Verdict) -> None:
+    `backbone` turns the steps of a valid solution into its edges, by which a tangled graph is laid out.
+    """
+
+    def __init__(
+        self,
+        problem: GraphProblem[Any],
+        solution: GraphSolution,
+        verdict: Verdict,
+        backbone: Callable[[Ints], Ints] | None = None,
+    ) -> None:
         self.problem, self.graph = problem, problem.graph
-        self.points, self._spacing = _place(problem.graph)
         self.objectives = problem.progress(solution)
         self.step_count = len(self.objectives)
         self.numbered = problem.numbered(solution)
         self.steps = self.numbered[: self.step_count]
+        self.points, self._spacing = (
+            _place_around(self.graph, backbone(self.steps)) if verdict and backbone else _place(self.graph)
+        )
         # The state in which each step shows.
         self.states = np.arange(1, self.step_count + 1)
         # The step that breaks a rule, as the solution spells it.
@@ -109,10 +155,10 @@ class Network:
         ends = self.points[tails], self.points[heads]
         return Lines(*ends, BLUE, width, arrows=self.graph.directed, since=since, legend=legend)
 
-    def chosen(self, legend: str | None) -> Marks:
+    def chosen(self, legend: str | None, style: Style = VISITED) -> Marks:
         """Return the nodes of the steps, each from its own state on."""
         since = first_states(self.steps, self.graph.node_count)
-        return Marks(self.points, CHOSEN, since=since, legend=legend)
+        return Marks(self.points, style, since=since, legend=legend)
 
     def bad_node(self, verb: str, origin: ArrayLike | None = None) -> BadStep | None:
         """Return the bad step of a solution whose steps are nodes, if it has one."""
@@ -181,7 +227,5 @@ class Network:
             return []
         if (graph.weights == graph.scale.denominator).all():
             return []
-        # Off the middle, the weights of two opposite arcs stand apart.
-        along = 0.62 if graph.directed else 0.5
-        points = self.points[graph.tails] * (1 - along) + self.points[graph.heads] * along
+        points = clear_spots(self.points, graph.tails, graph.heads)
         return [Labels(points, [self.length(units) for units in graph.weights.tolist()], SLATE, "between")]

@@ -9,10 +9,12 @@ import numpy as np
 from graphsolve.tasks.node_sets import NodeSetProblem
 from graphsolve.tasks.scenes.layout import MOST_NAMED_NODES
 from graphsolve.tasks.scenes.network import Network, first_states
-from graphsolve.tasks.scenes.palette import SLATE
+from graphsolve.tasks.scenes.palette import CHOSEN, SLATE
 from graphsolve.tasks.scenes.types import FOREVER, AnyLayer, Labels, Readout, Scene
 from graphsolve.tasks.scenes.words import figure
 from graphsolve.tasks.weights import Ints
+
+_MOST_WITH_ALL_COSTS = 30
 
 
 def inner_edges(network: Network) -> tuple[Ints, Ints, Ints]:
@@ -45,13 +47,15 @@ def choice_scene(
 ) -> Scene:
     """Choose one node after another. `fills` go beneath the chosen nodes, and `rings` over them."""
     problem, count = network.problem, network.step_count
-    over = [*fills, network.chosen("chosen"), *rings]
+    over = [*fills, network.chosen("chosen", CHOSEN), *rings]
     figures = [Readout("Chosen", [f"{number:,}" for number in range(count + 1)]), *readouts]
     if isinstance(problem, NodeSetProblem) and (problem.costs != problem.scale.denominator).any():
         figures.insert(0, network.objective("Total cost"))
-        if len(problem.costs) <= MOST_NAMED_NODES:
-            costs = [f"cost {figure(problem.scale.value(units))}" for units in problem.costs.tolist()]
-            over.append(Labels(network.points, costs, SLATE, "above"))
+        few = len(problem.costs) <= _MOST_WITH_ALL_COSTS
+        nodes = np.arange(len(problem.costs)) if few else network.steps[:MOST_NAMED_NODES]
+        costs = [f"cost {figure(problem.scale.value(units))}" for units in problem.costs[nodes].tolist()]
+        since = 0 if few else network.states[: len(nodes)]
+        over.append(Labels(network.points[nodes], costs, SLATE, "above", since=since))
     return network.scene(
         [f"Choose {name}" for name in network.names(network.steps)],
         figures,

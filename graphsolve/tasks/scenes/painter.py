@@ -49,7 +49,13 @@ def scene(problem: Painter, solution: Plan, verdict: Verdict) -> Scene:
         Lines(*points[problem.edges.T], GREY),
         Marks(points[list(problem.sources)], _SOURCE, legend="source"),
         Lines(
-            track[moves], track[moves + 1], SLATE, 3, since=moves + 1, until=_trail_ends(moves, verdict, plan)
+            track[moves],
+            track[moves + 1],
+            SLATE,
+            3,
+            since=moves + 1,
+            until=_trail_ends(moves, verdict, plan),
+            legend="last moves",
         ),
         Marks(points, NODE, until=painted_in, legend="unpainted"),
     ]

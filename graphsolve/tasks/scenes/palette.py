@@ -20,9 +20,10 @@ PALE_BLUE = "#d3eaf9"
 PALE_ORANGE = "#fbe8bd"
 
 NODE = Style("circle", PAPER, GREY)
-CHOSEN = Style("circle", SKY, BLUE, weight=2, least=2)
-SOURCE = Style("square", None, GREEN, size=1.42, least=7, weight=2)
-TARGET = Style("diamond", None, ORANGE, size=1.45, least=7, weight=2)
+VISITED = Style("circle", SKY, BLUE, least=1.5, weight=2)
+CHOSEN = Style("hexagon", SKY, BLUE, size=1.12, least=4, weight=2.4)
+SOURCE = Style("square", None, GREEN, size=1.42, least=9, weight=2)
+TARGET = Style("diamond", None, ORANGE, size=1.45, least=9, weight=2)
 AGENT = Style("circle", None, INK, size=1.3, least=6, weight=2.4)
 # Solid marks, for scenes that have no nodes to draw rings around.
 START = Style("square", GREEN, PAPER, size=0.85, least=6)

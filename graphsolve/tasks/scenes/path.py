@@ -6,14 +6,14 @@ import numpy as np
 
 from graphsolve.tasks.base import Verdict
 from graphsolve.tasks.path import PathProblem
-from graphsolve.tasks.scenes.network import Network
+from graphsolve.tasks.scenes.network import Network, legs
 from graphsolve.tasks.scenes.palette import SOURCE, TARGET
 from graphsolve.tasks.scenes.types import Marks, Scene
 from graphsolve.tasks.solutions import Path
 
 
 def scene(problem: PathProblem, solution: Path, verdict: Verdict) -> Scene:
-    network = Network(problem, solution, verdict)
+    network = Network(problem, solution, verdict, legs)
     nodes, points = network.steps, network.points
     return network.scene(
         [f"{'Go to' if step else 'Start at'} {name}" for step, name in enumerate(network.names(nodes))],

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from graphsolve.tasks.base import Verdict
-from graphsolve.tasks.scenes.network import Network, first_states
+from graphsolve.tasks.scenes.network import Network, first_states, legs
 from graphsolve.tasks.scenes.palette import ORANGE, SOURCE
 from graphsolve.tasks.scenes.types import Lines, Marks, Scene
 from graphsolve.tasks.solutions import Tour
@@ -11,7 +13,7 @@ from graphsolve.tasks.tour import TourProblem
 
 
 def scene(problem: TourProblem, solution: Tour, verdict: Verdict) -> Scene:
-    network = Network(problem, solution, verdict)
+    network = Network(problem, solution, verdict, lambda nodes: legs(np.append(nodes, nodes[0])))
     graph, nodes, points = problem.graph, network.steps, network.points
     names = network.names(nodes)
     captions = [f"{'Go to' if step else 'Start at'} {name}" for step, name in enumerate(names)]
@@ -25,7 +27,7 @@ def scene(problem: TourProblem, solution: Tour, verdict: Verdict) -> Scene:
     visited = network.share("Visited", first_states(nodes, graph.node_count))
     return network.scene(
         captions,
-        [network.objective("Length"), visited] if problem.uses_weights else [visited],
+        [network.objective("Length") if problem.uses_weights else visited],
         under=under,
         over=[network.chosen("visited"), Marks(points[nodes[:1]], SOURCE, legend="start")],
         bad_step=network.bad_node("Go to", points[nodes[-1]] if len(nodes) else None),

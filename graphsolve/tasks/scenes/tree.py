@@ -15,7 +15,9 @@ from graphsolve.tasks.weights import Ints
 
 
 def scene(problem: TreeProblem, solution: Tree, verdict: Verdict) -> Scene:
-    network = Network(problem, _outwards(problem, solution) if verdict else solution, verdict)
+    network = Network(
+        problem, _outwards(problem, solution) if verdict else solution, verdict, lambda edges: edges
+    )
     points, (tails, heads) = network.points, network.steps.T
     reached = first_states(network.steps, len(points))
     reached[problem.root] = 0
