@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import uuid
+import warnings
 from collections.abc import Callable, Generator, Iterator, Mapping
 from concurrent.futures import CancelledError
 from pathlib import Path
@@ -38,7 +39,9 @@ def execute(
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    with client, warnings.catch_warnings():
+        # Data sent apart from its task would be lost with the worker that held it.
+        warnings.filterwarnings("ignore", "Sending large graph")
         if not client.nthreads():
             notify(f"waiting for a worker to join {address}")
         ending = distributed.as_completed(loop=client.loop)
@@ -66,8 +69,10 @@ def _collect(future: Any, run: Run, address: str) -> Finished:
     except distributed.KilledWorker:
         cause = "every Dask worker that took this run died"
         return run.finish({"status": "error", "stopped_by": "crash", "error": cause, "machine": None})
-    except (CancelledError, OSError) as error:
-        raise InputError(f"lost the cluster at {address}; run the batch again to resume: {error}") from None
+    except CancelledError:
+        raise InputError(f"lost the scheduler at {address}; run the batch again to resume") from None
+    except (ImportError, OSError) as error:
+        raise InputError(f"a worker of {address} cannot run graphsolve: {error}") from None
     return finished
 
 
@@ -86,4 +91,8 @@ class _Task:
             for place, data in self._parts.items():
                 Path(folder, place).parent.mkdir(exist_ok=True)
                 Path(folder, place).write_bytes(data)
-            return _PROCESSES.solve(self._run, Path(folder, self._run.instance.path.name), memory)
+            finished = _PROCESSES.solve(self._run, Path(folder, self._run.instance.path.name), memory)
+        if finished.row["stopped_by"] == "interrupt":
+            # Slurm signals every process of a job that it is ending.
+            raise distributed.Reschedule
+        return finished

@@ -73,7 +73,8 @@ def find_instances(paths: Iterable[FilePath], notify: Callable[[str], object]) -
             found.setdefault(file.parent.resolve() / file.name, file)
     if not found:
         raise InputError("expected at least one file, folder or glob")
-    skipped = [path for path in skipped if not any(file.is_relative_to(path) for file in found.values())]
+    used = {place for file in found.values() for place in (file, *file.parents)}
+    skipped = [path for path in dict.fromkeys(skipped) if path not in used]
     if skipped:
         more = f" and {len(skipped) - _NAMED_SKIPS} more" if len(skipped) > _NAMED_SKIPS else ""
         notify(f"passed over {', '.join(map(str, skipped[:_NAMED_SKIPS]))}{more}")
@@ -98,7 +99,9 @@ def _expand(given: str, skipped: list[Path]) -> Iterator[Path]:
         if not matches:
             raise InputError("there is no such file or folder", given)
         for match in matches:
-            if _is_problem(match) or match.is_symlink():
+            if _is_problem(match.parent):
+                yield match.parent
+            elif _is_problem(match) or not match.exists():
                 yield from _sift([match], skipped)
             elif match.is_dir():
                 yield from _search_folder(match, skipped)

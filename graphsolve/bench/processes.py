@@ -112,7 +112,7 @@ class Processes:
         self._closed = False
 
     def solve(self, run: Run, path: Path, memory: float) -> Finished:
-        """Carry out a run on the file at `path`. Unless it has a limit of its own, it shares `memory` bytes."""
+        """Carry out a run on the file at `path`. `memory` is its share of the machine's, in bytes."""
         settings = asdict(run.settings)
         settings["memory_limit"] = run.settings.memory_limit or _SHARE_OF_MEMORY * memory / _MB
         request = {
