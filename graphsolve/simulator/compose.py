@@ -178,7 +178,7 @@ class _Fitting:
         width = layer.width * min(max(self._radius / 11, 0.7), 1.4)
         # The more of the page the lines would cover, the paler those of a map and the thinner the others.
         cover = max(lengths[until == FOREVER].sum() * width / self._area, 1e-9)
-        opacity = min(max(0.055 / cover, 0.03), 0.6) if layer.width <= 1 else min(max(0.6 / cover, 0.1), 1)
+        opacity = min(max(0.055 / cover, 0.03), 0.75) if layer.width <= 1 else min(max(0.6 / cover, 0.1), 1)
         if layer.width > 1:
             width *= min(max(0.09 / cover, 0.3), 1)
         items: list[AnyItems] = [

@@ -41,6 +41,12 @@ def arrange(count: int, tails: ArrayLike, heads: ArrayLike, lengths: ArrayLike |
     return _spread(_landscape(points), edges if few_edges else None)
 
 
+def widened(points: Points) -> Points:
+    """Stretch points whose distances mean nothing towards the shape of the picture."""
+    width, height = np.ptp(points, axis=0)
+    return np.asarray(points * (np.clip(_ASPECT * height / (width or 1), 1, _ASPECT), 1))
+
+
 def spacing_of(points: Points) -> float:
     """Return how much room a node can take without touching its nearest neighbour, for most nodes."""
     from scipy.spatial import KDTree
@@ -158,10 +164,8 @@ def _landscape(points: Points) -> Points:
     points = points - points.mean(axis=0)
     radii = np.maximum(np.hypot(*points.T), 1e-12)
     points *= np.minimum(np.quantile(radii, 0.93) / radii, 1)[:, None] ** 0.7
-    points = points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]
-    width, height = np.ptp(points, axis=0)
-    stretch = np.clip(_ASPECT * height / width, 0.6, _ASPECT)
-    return np.asarray(points * (stretch, 1) / (width * stretch))
+    points = widened(points @ np.linalg.eigh(points.T @ points)[1][:, ::-1])
+    return np.asarray(points / np.ptp(points[:, 0]))
 
 
 def _spread(points: Points, edges: Any) -> Points:

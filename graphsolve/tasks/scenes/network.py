@@ -26,6 +26,7 @@ from graphsolve.tasks.scenes.types import (
     Readout,
     Scene,
     Style,
+    check_showable,
 )
 from graphsolve.tasks.scenes.words import counted, figure, shortened
 from graphsolve.tasks.solutions import GraphSolution
@@ -119,6 +120,7 @@ class Network:
         backbone: Callable[[Ints], Ints] | None = None,
     ) -> None:
         self.problem, self.graph = problem, problem.graph
+        check_showable(self.graph.node_count, len(solution.steps))
         self.objectives = problem.progress(solution)
         self.step_count = len(self.objectives)
         self.numbered = problem.numbered(solution)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from graphsolve.tasks.base import Verdict
 from graphsolve.tasks.painter import COLOURS, CONTAINERS, MOVE, PAINT, Painter, Painting, Plan
-from graphsolve.tasks.scenes.layout import MOST_NAMED_NODES, arrange, spacing_of
-from graphsolve.tasks.scenes.palette import FAINT, GREY, INK, NODE, PAPER, SLATE, category
+from graphsolve.tasks.scenes.layout import MOST_NAMED_NODES, arrange, spacing_of, widened
+from graphsolve.tasks.scenes.palette import GREY, INK, NODE, PAPER, SLATE, category
 from graphsolve.tasks.scenes.types import (
     FOREVER,
     AnyLayer,
@@ -23,13 +23,14 @@ from graphsolve.tasks.scenes.types import (
     Readout,
     Scene,
     Style,
+    check_showable,
 )
 from graphsolve.tasks.scenes.words import counted
 
 _EMPTY = COLOURS
 _TRAIL_STEPS = 4
 _PAINTER = Style("circle", None, INK, size=1.4, least=10, weight=3)
-_SOURCE = Style("circle", FAINT, GREY, size=1.6, least=4)
+_SOURCE = Style("circle", GREY, SLATE, size=1.65, least=6.5)
 
 # An environment draws one problem many times.
 _layouts: WeakKeyDictionary[Painter, Points] = WeakKeyDictionary()
@@ -37,6 +38,7 @@ _layouts: WeakKeyDictionary[Painter, Points] = WeakKeyDictionary()
 
 def scene(problem: Painter, solution: Plan, verdict: Verdict) -> Scene:
     plan = solution if verdict.step is None else Plan(solution.steps[: verdict.step - 1])
+    check_showable(problem.rooms, len(plan))
     points = _room_points(problem)
     rooms, containers, unpainted = _replay(problem, plan)
     track, painted = points[rooms], problem.rooms - unpainted
@@ -93,9 +95,8 @@ def scene(problem: Painter, solution: Plan, verdict: Verdict) -> Scene:
 def _room_points(problem: Painter) -> Points:
     if problem not in _layouts:
         if len(problem.positions) == problem.rooms:
-            _layouts[problem] = np.array(
-                [problem.positions[room] for room in range(problem.rooms)], np.float64
-            )
+            points = np.array([problem.positions[room] for room in range(problem.rooms)], np.float64)
+            _layouts[problem] = widened(points)
         else:
             _layouts[problem] = arrange(problem.rooms, problem.edges[:, 0], problem.edges[:, 1])
     return _layouts[problem]

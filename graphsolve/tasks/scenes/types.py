@@ -14,10 +14,19 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from graphsolve.tasks.limits import check_size
+
 Shape = Literal["circle", "square", "diamond", "hexagon", "pentagon", "triangle", "star", "arrow", "bucket"]
 Points = NDArray[np.float64]
 
 FOREVER = 2**31 - 1
+MAX_NODES_SHOWN, MAX_STEPS_SHOWN = 500_000, 2_000_000
+
+
+def check_showable(nodes: int, steps: int) -> None:
+    """Refuse a scene that is too large, before anything is laid out."""
+    check_size(nodes, MAX_NODES_SHOWN, "nodes to draw")
+    check_size(steps, MAX_STEPS_SHOWN, "steps to show")
 
 
 def as_points(points: ArrayLike) -> Points:
