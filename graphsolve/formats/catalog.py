@@ -51,7 +51,7 @@ _MARKS = {
     "json": r"\A\s*[{\[]",
     "graphml": r"\A\s*<(\?xml|!|graphml)",
     "stp": r"^[ \t]*(33d32945\b|section[ \t]+graph[ \t]*$)",
-    "tsplib": r"^[ \t]*(dimension[ \t]*:?[ \t]*\d+[ \t]*$|(node_coord|edge_weight|edge_data)_section\b)",
+    "tsplib": r"^[ \t]*(dimension[ \t:]+\d+[ \t]*$|(node_coord|edge_weight|edge_data)_section\b)",
     "pace": r"^[ \t]*p[ \t]+(td|vc|ds|tw)[ \t]+\d+[ \t]+\d",
     "dimacs": r"^[ \t]*p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d",
     "movingai": r"\A\s*type[ \t]+octile\b",
@@ -66,6 +66,8 @@ def extension(file: str) -> str:
 
 def is_feed(path: FilePath) -> bool:
     """Tell whether a path is a folder or a zip file, which only GTFS comes as."""
+    if extension(str(path)) in (".xlsx", ".xls", ".ods"):
+        raise InputError("a workbook is not read; save the sheet as CSV")
     try:
         if str(path) == "-" or not Path(path).is_file():
             return str(path) != "-" and Path(path).is_dir()

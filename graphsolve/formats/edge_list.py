@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import csv
 import re
 import unicodedata
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from itertools import count, islice
 from typing import Any, NamedTuple, NoReturn
 
@@ -15,13 +13,12 @@ import numpy as np
 
 from graphsolve.errors import InputError
 from graphsolve.formats.graph_files import Contents, Options
-from graphsolve.formats.lines import NUMBER, Line, is_number, split_lines
+from graphsolve.formats.lines import NUMBER, Line, is_number
 from graphsolve.formats.parameters import same_spelling
+from graphsolve.formats.table import SAMPLE, Table
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.names import Names
 
-_SAMPLE = 60
-_REMARKS = ("#", "%", "//")
 # Headings of the two ends, once _FILLER is removed.
 _ENDS = [
     *[("source", "target"), ("from", "to"), ("origin", "destination"), ("source", "destination")],
@@ -39,9 +36,6 @@ _FILLER = re.compile(r"\(.*|\[.*|node|vertex|id\b|[\W_]")
 _WEIGHTS = ("weight", "weights", "cost", "distance", "length", "dist", "w")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _FLOAT = re.compile(r"-?[0-9]+(?:\.0+|(?:\.[0-9]+)?[eE]\+[0-9]{1,2})")
-_SPACED_NUMBERS = re.compile(r"[0-9]+ +[0-9]+\b")
-# networkx's `write_edgelist` ends each row with a dictionary.
-_ATTRIBUTES = re.compile(r"[ \t]\{(?:'weight': ([^\s{},]+))?\}[ \t]*$", re.M)
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -54,69 +48,6 @@ class Layout(NamedTuple):
     width: int
     skipped: int
     notes: tuple[str, ...] = ()
-
-
-class Table:
-    """The rows of a text, split at whichever separator it uses."""
-
-    def __init__(self, text: str) -> None:
-        if text.lstrip().lower().startswith("%%matrixmarket"):
-            raise InputError(
-                "Matrix Market files are not read; pass scipy.io.mmread's matrix to the Python API"
-            )
-        text = _ATTRIBUTES.sub(r" \1", text) if "}" in text else text
-        self.lines = split_lines(text)
-        self.separator = self._separator()
-        # Each pass over the lines is made only where the text calls for it.
-        self._cleaned = self.lines
-        if self.separator == " " and any(mark in text for mark in "\t\xa0,;"):
-            self._cleaned = [line.replace("\t", " ").replace("\xa0", " ").strip(" ,;") for line in self.lines]
-        if any(mark in text for mark in _REMARKS):
-            self._cleaned = [
-                "" if line[:1] in "#%/ " and self._is_comment(line) else line for line in self._cleaned
-            ]
-
-    def _separator(self) -> str:
-        filled = (line for line in self.lines if line.strip(" \t,;|") and not _is_remark(line.lstrip()))
-        sample = list(islice(filled, _SAMPLE))
-
-        def rows_split_by(separator: str) -> int:
-            rows = (next(csv.reader([line[:1000]], delimiter=separator)) for line in sample)
-            return sum(sum(map(bool, row)) > 1 and not _SPACED_NUMBERS.fullmatch(row[0]) for row in rows)
-
-        best = max("\t;,|", key=rows_split_by)
-        return best if 2 * rows_split_by(best) >= len(sample) else " "
-
-    def rows(self, skipped: int = 0) -> Iterator[tuple[int, list[str]]]:
-        """Yield the line number and the fields of each row, without blank fields at the end."""
-        lines = islice(self._cleaned, skipped, None)
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
-        number = skipped
-        try:
-            for row in reader:
-                number += 1
-                if reader.line_num + skipped != number:
-                    self.line(number).refuse("a quote is opened but not closed on this line")
-                while row and not row[-1].strip():
-                    row.pop()
-                if row:
-                    yield number, row
-        except csv.Error as error:
-            self.line(number + 1).refuse(f"cannot split the row: {error}")
-
-    def _is_comment(self, line: str) -> bool:
-        # In a spreadsheet, `#7` may well be a name.
-        line = line.lstrip()
-        named = self.separator != " " and self.separator in line and line[1:2].isalnum()
-        return _is_remark(line) and not named
-
-    def line(self, number: int) -> Line:
-        """Return a line by its number."""
-        return Line(number, self.lines[number - 1])
-
-
-def _is_remark(line: str) -> bool:
-    return line.startswith(_REMARKS)
 
 
 def read_graph(text: str, options: Options) -> Contents:
@@ -162,9 +93,9 @@ def _is_whole_float(word: str) -> bool:
 
 
 def _look_alikes(names: list[Any]) -> tuple[str, ...]:
-    seen: dict[str, str] = {}
-    for name in (name for name in names if isinstance(name, str)):
-        other = seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
+    seen: dict[str, Any] = {}
+    for name in names if str in map(type, names) else ():
+        other = seen.setdefault(unicodedata.normalize("NFKC", str(name)).casefold().rstrip("."), name)
         if other != name:
             return (f"{other!r} and {name!r} look alike, but are different nodes",)
     return ()
@@ -180,7 +111,7 @@ def _row_line(table: Table, layout: Layout, index: int) -> Line:
 
 
 def _layout(table: Table, options: Options) -> Layout:
-    sample = [(number, [field.strip() for field in row]) for number, row in islice(table.rows(), _SAMPLE)]
+    sample = [(number, [field.strip() for field in row]) for number, row in islice(table.rows(), SAMPLE)]
     rows = [row for _, row in sample]
     for index, (number, row) in enumerate(sample if options.header is not False else ()):
         ends = _end_columns(row)
@@ -293,6 +224,6 @@ def _weights(fields: list[str], table: Table, layout: Layout) -> Any:
     except ValueError:
         weights = None
     if weights is None or not np.isfinite(weights).all():
-        index = next(index for index, field in enumerate(fields) if not is_number(field.strip()))
+        index = next(index for index, field in enumerate(fields) if not is_number(field.strip(" \t")))
         refuse(index, f"expected a finite number as the weight, not {fields[index]!r:.40}")
     return weights

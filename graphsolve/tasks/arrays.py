@@ -59,5 +59,4 @@ def component_labels(node_count: int, tails: Ints, heads: Ints) -> Ints:
     groups = nodes[labels]
     tails, heads = groups[tails], groups[heads]
     apart = (tails != heads).nonzero()[0]
-    labels = roots[component_labels(len(roots), tails[apart], heads[apart])][groups]
-    return labels
+    return np.take(roots[component_labels(len(roots), tails[apart], heads[apart])], groups)

@@ -9,6 +9,7 @@ import numpy as np
 
 from graphsolve.errors import InputError
 from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.matrix_graph import MatrixGraph
 from graphsolve.tasks.names import Names
 from graphsolve.tasks.weights import as_numbers
 
@@ -116,6 +117,8 @@ def _from_matrix(matrix: Any, directed: bool | None) -> Graph:
         raise InputError(f"an adjacency matrix must be square, not of shape {matrix.shape}")
     if isinstance(matrix, np.ndarray):
         matrix = csr_array(as_numbers(matrix, "weight"))
+    if directed and matrix.format == "csr" and matrix.has_canonical_format and _non_negative(matrix.data):
+        return MatrixGraph(matrix)
     entries = matrix.tocoo(copy=False)
     graph = Graph(matrix.shape[0], entries.row, entries.col, entries.data, directed=directed is not False)
     if directed is None:
@@ -123,6 +126,10 @@ def _from_matrix(matrix: Any, directed: bool | None) -> Graph:
         if exists.all() and np.array_equal(back, graph.weights):
             return _from_matrix(entries, False)
     return graph
+
+
+def _non_negative(values: Any) -> bool:
+    return bool(values.dtype.kind in "biuf" and values.min(initial=0) >= 0)
 
 
 def _from_arrays(*columns: Any, directed: bool) -> Graph:

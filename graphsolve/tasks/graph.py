@@ -150,6 +150,11 @@ class Graph:
         return len(self._keys)
 
     @property
+    def has_negative_weight(self) -> bool:
+        """Whether any edge weighs less than 0."""
+        return bool(self.weights.min(initial=0) < 0)
+
+    @property
     def complete(self) -> bool:
         """Whether an edge leads from every node to every other."""
         return self.edge_count * (1 if self.directed else 2) == self.node_count * (self.node_count - 1)
@@ -235,7 +240,7 @@ class Graph:
 
     @cached_property
     def edge_matrix(self) -> Any:
-        """A scipy CSR array of units as floats, with each edge once and in order. Zeros are stored."""
+        """A scipy CSR array of float units with each edge once. It stores zeros, and may keep self loops."""
         offsets = self._keys.searchsorted(np.arange(self.node_count + 1) << self._bits)
         heads = self._keys.astype(np.int32)
         heads &= (1 << self._bits) - 1
@@ -243,16 +248,18 @@ class Graph:
 
     @cached_property
     def matrix(self) -> Any:
-        """Like `edge_matrix`, but with an undirected edge in both directions, in the order of `adjacency`."""
-        if self.directed:
-            return self.edge_matrix
+        """A scipy CSR array of float units with exactly the arcs of `adjacency`, in their order."""
         arcs = self.adjacency
         return self._csr(arcs.offsets, arcs.heads, arcs.weights)
 
     def _csr(self, offsets: Ints, heads: NDArray[Any], units: Units) -> Any:
         from scipy.sparse import csr_array
 
-        arrays = (units.astype(np.float64), heads.astype(np.int32, copy=False), offsets.astype(np.int32))
+        arrays = (
+            units.astype(np.float64, copy=False),
+            heads.astype(np.int32, copy=False),
+            offsets.astype(np.int32),
+        )
         return csr_array(arrays, shape=(self.node_count, self.node_count))
 
     def distances(self, sources: Any, limit: float = np.inf, *, nearest: bool = False) -> Floats:

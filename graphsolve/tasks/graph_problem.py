@@ -69,7 +69,7 @@ class GraphProblem(Problem[GraphSolutionT]):
             raise InputError(f"{self.task} needs a graph with at least one node")
         self.graph = graph
         self.scale = graph.scale if self.uses_weights else Scale()
-        if self.uses_weights and graph.metric is None and graph.weights.min(initial=0) < 0:
+        if self.uses_weights and graph.has_negative_weight:
             edge = graph.weights.argmin()
             ends = f"from {self._name(graph.tails[edge])} to {self._name(graph.heads[edge])}"
             weight = self._length(graph.weights[edge])

@@ -94,12 +94,14 @@ class PointGraph(Graph):
     def edge_count(self) -> int:
         return self.node_count * (self.node_count - 1) // 2
 
+    @property
+    def has_negative_weight(self) -> bool:
+        return False
+
     def between(self, tails: Any, heads: Any) -> Units:
         """Return the units from each tail to its head. The arrays broadcast, and a node is 0 from itself."""
         distances = METRICS[self.metric][1](self.coordinates[tails], self.coordinates[heads])
-        return np.asarray(
-            distances * np.not_equal(tails, heads), np.int64 if self.scale.exact else np.float64
-        )
+        return np.asarray(distances * np.not_equal(tails, heads), self.scale.dtype)
 
     def weights_between(self, tails: Any, heads: Any) -> tuple[Units, Mask]:
         return self.between(tails, heads), np.not_equal(tails, heads)

@@ -15,9 +15,9 @@ from graphsolve.tasks.graph_problem import whole_number
 from graphsolve.tasks.limits import MAX_EDGES, check_size
 from graphsolve.tasks.weights import Ints, Scale, Weights
 
-# Redrawing is hopeless once a uniform graph is expected to have more isolated nodes than this.
-_MOST_ISOLATED = 5
-DRAWS = 1000
+# Redrawing is hopeless once a uniform graph is expected to have more unwanted nodes than this.
+_MOST_FLAWS = 5
+_DRAWS = 1000
 
 
 def random_graph(
@@ -43,6 +43,20 @@ def random_graph(
     return Graph(nodes, *ends, random_weights(rng, count) if weighted else None)
 
 
+def random_tour_graph(rng: Generator, nodes: int, edges: int | None, weighted: bool) -> Graph:
+    """Redraw until no node is a leaf and node 0 is no cut node. Where that is too rare, hide a cycle."""
+    for _ in range(_DRAWS):
+        graph = random_graph(rng, nodes, edges, weighted)
+        degree = 2 * graph.edge_count / nodes
+        if graph.degrees.min() > 1:
+            others = graph.tails > 0
+            if component_labels(nodes, graph.tails[others], graph.heads[others]).max() == 1:
+                return graph
+        elif nodes < 3 or nodes * (1 + degree) * math.exp(-degree) > _MOST_FLAWS:
+            break
+    return random_graph(rng, nodes, edges, weighted, cycle=True)
+
+
 def random_weights(rng: Generator, count: int) -> Weights:
     """Draw numbers uniform on 0.3, 0.4, ..., 0.9."""
     return Weights(rng.integers(3, 10, count), Scale(10))
@@ -56,8 +70,8 @@ def random_nodes(rng: Generator, candidates: int, count: Any, what: str) -> Ints
 
 
 def _uniform_connected(rng: Generator, nodes: int, count: int) -> tuple[Ints, Ints] | None:
-    hopeful = nodes * math.exp(-2 * count / nodes) <= _MOST_ISOLATED
-    for _ in range(DRAWS if hopeful else 0):
+    hopeful = nodes * math.exp(-2 * count / nodes) <= _MOST_FLAWS
+    for _ in range(_DRAWS if hopeful else 0):
         ends = _ends(rng.choice(nodes * (nodes - 1) // 2, count, replace=False, shuffle=False))
         no_isolated = nodes == 1 or np.bincount(np.concatenate(ends), minlength=nodes).all()
         if no_isolated and not component_labels(nodes, *ends).any():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -48,8 +49,15 @@ class GraphSolution(Solution):
     claimed_size: int | None = None
 
     def __init__(self, steps: Any, lines: Sequence[int] | None = None) -> None:
-        self.steps: Any = steps if isinstance(steps, np.ndarray) else list(steps)
+        self._steps: Any = steps if isinstance(steps, np.ndarray | partial) else list(steps)
         self._lines = lines
+
+    @property
+    def steps(self) -> Any:
+        """The steps, whatever the task calls them."""
+        if isinstance(self._steps, partial):
+            self._steps = self._steps()
+        return self._steps
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, GraphSolution) and self.to_json() == other.to_json()
@@ -127,7 +135,8 @@ class Tree(GraphSolution):
         return self.steps
 
     def named(self, names: Names) -> Self:
-        return type(self)(names.take_pairs(self.steps))
+        # A large tree takes a while to spell out, which a caller who wants only its weight need not wait for.
+        return type(self)(partial(names.take_pairs, self.steps))
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:

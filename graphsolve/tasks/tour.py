@@ -9,13 +9,13 @@ import numpy as np
 from numpy.random import Generator
 
 from graphsolve.errors import InputError
-from graphsolve.tasks.arrays import component_labels, mask_of
+from graphsolve.tasks.arrays import mask_of
 from graphsolve.tasks.base import Violation
 from graphsolve.tasks.convert import from_distances, is_matrix
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.graph_problem import GraphProblem, enforce
 from graphsolve.tasks.points import EUCLIDEAN, PointGraph
-from graphsolve.tasks.random_graphs import DRAWS, random_graph
+from graphsolve.tasks.random_graphs import random_graph, random_tour_graph
 from graphsolve.tasks.solutions import Tour
 from graphsolve.tasks.weights import Ints, Units
 
@@ -109,7 +109,7 @@ class TSP(TourProblem):
         """
         if edges is None and weighted and not spatial:
             return cls(coordinates=rng.integers(max(1000, nodes), size=(nodes, 2)), metric="EUC_2D")
-        graph = _promising_graph(rng, nodes, edges, weighted)
+        graph = random_tour_graph(rng, nodes, edges, weighted)
         if spatial:
             points = PointGraph(rng.uniform(0, 10, (nodes, 2)))
             weights = points.between(graph.tails, graph.heads)
@@ -131,14 +131,3 @@ class HamiltonianCycle(TourProblem):
     def draw(cls, rng: Generator, nodes: int, edges: int | None = None) -> Self:
         """Draw a graph around a hidden cycle."""
         return cls(random_graph(rng, nodes, edges, weighted=False, cycle=True))
-
-
-def _promising_graph(rng: Generator, nodes: int, edges: int | None, weighted: bool) -> Graph:
-    """Redraw until no node is a leaf and node 0 is no cut node. Where that is too rare, hide a cycle."""
-    for _ in range(min(DRAWS, DRAWS * 100 // nodes)):
-        graph = random_graph(rng, nodes, edges, weighted)
-        if graph.degrees.min() > 1:
-            others = graph.tails > 0
-            if component_labels(nodes, graph.tails[others], graph.heads[others]).max() == 1:
-                return graph
-    return random_graph(rng, nodes, edges, weighted, cycle=True)

@@ -41,7 +41,9 @@ class TreeProblem(GraphProblem[Tree]):
         self.targets = (
             np.arange(len(names)) if targets is ... else np.unique(names.numbers(targets, "target"))
         )
-        self.terminals = self.targets if self.source is None else np.union1d(self.targets, [self.source])
+        self.terminals = self.targets
+        if self.source is not None and self.source not in self.targets:
+            self.terminals = np.sort(np.append(self.targets, self.source))
         if not len(self.terminals):
             raise InputError(f"{self.task} needs at least one target")
         self.root = int(self.terminals[0]) if self.source is None else self.source

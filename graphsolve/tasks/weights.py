@@ -23,6 +23,7 @@ Units = NDArray[Any]
 # Sums of the same floats in another order must fall on the same side of a distance limit.
 _FLOAT_SLACK = 1e-9
 _SAMPLE = 64
+_BLOCK = 2**15
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ class Scale:
     def exact(self) -> bool:
         """Whether units are integers."""
         return self.denominator is not None
+
+    @property
+    def dtype(self) -> type[np.int64 | np.float64]:
+        """The type of an array of units."""
+        return np.int64 if self.exact else np.float64
 
     @property
     def step(self) -> int | Fraction | None:
@@ -75,9 +81,15 @@ class Weights(NamedTuple):
 
 def as_weights(values: Any, what: str = "weight") -> Weights:
     """Convert numbers to the coarsest decimal unit that holds them all exactly, or else to floats."""
-    if isinstance(values, Weights):
-        dtype = np.int64 if values.scale.exact else np.float64
-        return Weights(np.ascontiguousarray(values.units, dtype), values.scale)
+    units, scale = values if isinstance(values, Weights) else in_units(values, what)
+    # The user's own array is copied, since they may go on to change it.
+    return Weights(
+        np.array(units, scale.dtype, order="C", copy=None if isinstance(values, Weights) else True), scale
+    )
+
+
+def in_units(values: Any, what: str) -> Weights:
+    """Do the work of `as_weights`, but leave the units in whichever type of array is at hand."""
     array = as_numbers(values, what)
     if array.ndim != 1:
         raise InputError(f"each {what} must be one number")
@@ -85,13 +97,13 @@ def as_weights(values: Any, what: str = "weight") -> Weights:
     if total >= MAX_TOTAL_WEIGHT:
         raise InputError(f"the {what}s add up to {total:.4g}; their total must stay below 2^53 (9.007e+15)")
     if array.dtype.kind != "f":
-        return Weights(array.astype(np.int64), Scale())
+        return Weights(array, Scale())
     for denominator in (10**decimals for decimals in range(MAX_DECIMALS + 1)):
-        if total * denominator < MAX_TOTAL_WEIGHT and _in_units(array[:_SAMPLE], denominator) is not None:
-            units = _in_units(array, denominator)
+        if total * denominator < MAX_TOTAL_WEIGHT and _multiples(array[:_SAMPLE], denominator) is not None:
+            units = _multiples(array, denominator)
             if units is not None:
-                return Weights(units.astype(np.int64), Scale(denominator))
-    return Weights(array.astype(np.float64), Scale(None))
+                return Weights(units, Scale(denominator))
+    return Weights(array, Scale(None))
 
 
 def as_numbers(values: Any, what: str) -> NDArray[Any]:
@@ -127,8 +139,15 @@ def _total(array: NDArray[Any]) -> float:
         return float(array.sum(dtype=np.float64))
 
 
-def _in_units(array: NDArray[Any], denominator: int) -> NDArray[Any] | None:
-    units: NDArray[Any] = np.multiply(array, denominator, dtype=np.float64)
-    np.rint(units, out=units)
-    restored = units if denominator == 1 else units / denominator
-    return units if np.array_equal(restored.astype(array.dtype, copy=False), array) else None
+def _multiples(array: NDArray[Any], denominator: int) -> NDArray[Any] | None:
+    """Return the numbers times the denominator, if that makes them all whole."""
+    units = array if denominator == 1 else np.empty(len(array))
+    # Blocks keep the intermediate results in the processor's cache.
+    for block in (slice(start, start + _BLOCK) for start in range(0, len(array), _BLOCK)):
+        rounded = np.rint(np.multiply(array[block], denominator, dtype=np.float64))
+        if denominator > 1:
+            units[block] = rounded
+            rounded /= denominator
+        if (rounded.astype(array.dtype, copy=False) != array[block]).any():
+            return None
+    return units

@@ -47,6 +47,16 @@ def test_a_graph_has_the_edges_asked_for(edges):
     assert set(graph.scale.plain(graph.weights)) == {0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}
 
 
+@pytest.mark.parametrize(("nodes", "edges"), [(10, 20), (100, 150), (5000, 6000)])
+def test_a_sparse_tour_graph_has_no_leaf_and_spatial_weights_are_distances(nodes, edges):
+    graph = problem_type("tsp").generate(nodes, edges=edges, spatial=True).graph
+    assert graph.edge_count == edges
+    assert graph.degrees.min() > 1
+    assert np.allclose(
+        graph.weights, np.hypot(*(graph.positions[graph.tails] - graph.positions[graph.heads]).T)
+    )
+
+
 def test_options_may_be_text():
     multicast = problem_type("multicast")
     typed = multicast.generate(9, edges="12", weighted="False", targets="2", max_distance="2.5")

@@ -57,6 +57,25 @@ def test_every_view_of_a_random_multigraph_agrees_with_a_dictionary(directed, se
         assert graph.degrees[node] == len(joined)
 
 
+@pytest.mark.parametrize("weights", [[0, 1, 7], [0.0, 2.0], [0.0, 0.25], [1 / 3, 2.0]])
+@pytest.mark.parametrize("density", [0, 0.2, 1])
+def test_compressed_rows_give_the_same_graph_as_their_entries(weights, density):
+    rng = np.random.default_rng(0)
+    ends = np.nonzero(rng.random((11, 11)) < density)
+    entries = coo_array((rng.choice(weights, len(ends[0])), ends), shape=(11, 11))
+    matrix = entries.tocsr()
+    rows, arrays = (ShortestPath(given, 0, 1).graph for given in (matrix, entries))
+    pairs = np.indices((11, 11))
+
+    def views(graph):
+        found = [graph.find_edges(*pairs), *graph.weights_between(*pairs), graph.matrix.toarray()]
+        found.append(graph.edge_matrix.toarray() * (pairs[0] != pairs[1]))
+        return [(array.dtype, array.tolist()) for array in (*found, *graph.adjacency)]
+
+    assert type(rows) is not type(arrays)
+    assert (rows.scale, rows.self_loops, views(rows)) == (arrays.scale, arrays.self_loops, views(arrays))
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_components_agree_with_networkx(seed):
     graph = nx.gnm_random_graph(400, 100 * (seed + 1), seed=seed)
@@ -196,6 +215,7 @@ EDGE = [(0, 1)]
         ],
         (lambda: MST(ARC), "needs a source"),
         (lambda: ShortestPath([(0, 1, -0.5)], 0, 1), "no negative weights.*from 0 to 1 weighs -0.5"),
+        (lambda: ShortestPath(-csr_array(SPARSE), 0, 1), "from 2 to 1 weighs -2.5"),
         (lambda: Clique(EDGE, [1, -1]), "no negative costs"),
         (lambda: Clique(EDGE, [1]), "1 costs for 2 nodes"),
         (lambda: Clique(EDGE, {2: 1}), "2 is not a node"),

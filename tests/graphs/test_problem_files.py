@@ -242,6 +242,7 @@ POINTS = "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
         ("a,b,1\nb,c,n/a", "mst", "line 2: .*finite number"),
         ("c,d,1\na,b,n/a\nd,e,2", "mst", "line 2: .*finite number"),
         ("from,to\n", "clique", "no edges"),
+        ("a,b,1\nb,c,\x1c2", "mst", "line 2: .*finite number"),
         ("a,b,1\n,c,2", "mst", "line 2: .*name is missing"),
         ('a,b,"1,500"', "mst", "line 1: .*thousands"),
         ("a;b;1.500\nb;c;2", "mst", "line 1: .*thousands"),
@@ -280,8 +281,13 @@ def test_bad_files_are_refused_with_the_cause(read, text, task, message):
         read(text, "problem", task)
 
 
+def test_a_workbook_is_not_taken_for_a_feed(read):
+    with pytest.raises(InputError, match="save the sheet as CSV"):
+        read(b"PK\3\4", "roads.xlsx", "mst")
+
+
 def test_an_unknown_parameter_is_refused(read):
-    with pytest.raises(InputError, match="no parameter 'target'.*targets, source"):
+    with pytest.raises(InputError, match=r"no parameter 'target'.*targets, source"):
         read(NAMES, "g", "steiner-tree", target="1")
 
 

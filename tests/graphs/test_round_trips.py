@@ -35,7 +35,8 @@ def network(edges):
 
 def tsplib(edges):
     rows = (" ".join(str(edges.get((u, v), 0)) for v in range(u + 1, NODES + 1)) for u in range(1, NODES))
-    head = f"DIMENSION: {NODES}\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n"
+    head = f"DIMENSION: {NODES}\nEDGE_WEIGHT_TYPE: EXPLICIT\n"
+    head += "EDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n"
     return head + "\n".join(rows) + "\nEDGE_DATA_SECTION\n" + lines("{} {}", edges) + "-1\n"
 
 
@@ -86,7 +87,8 @@ def test_problems_and_solutions_survive_json(read, read_solution, task):
 
 
 JUNK = [
-    *['0', '-1', '1', '2', '1.5', '1e999', 'nan', '99999999999999999999', '٣', '²', 'x', 'é', 'EOF', 'END', 'p', 'e', 'null', 'true', '[]', '{}', '[[]]', '""', '[1,2]', '{"a":1}'],
+    *["0", "-1", "1", "2", "1.5", "1e999", "nan", "9" * 20, "٣", "²", "x", "é", "EOF", "END", "p", "e"],
+    *["null", "true", "[]", "{}", "[[]]", '""', "[1,2]", '{"a":1}'],
     *["", " ", "\n", "\t", '"', ",", ";", ":", "#", "\0", "\x1c", "\u2028", "[", "<", "&"],
 ]
 TOKEN = re.compile(r'\[[^\[\]]*\]|"[^"\n]*"|[\w.]+|.', re.S)
