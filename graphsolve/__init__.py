@@ -1,4 +1,4 @@
-"""Exact solvers, a verifier and a simulator for the painter challenge and twenty graph and navigation tasks."""
+"""Exact solvers, a verifier and a simulator for the painter challenge and for graph and navigation tasks."""
 
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
         generate as generate,
         read as read,
         read_solution as read_solution,
+        simulate as simulate,
         solve as solve,
         verify as verify,
     )
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
         UnsupportedError as UnsupportedError,
     )
     from graphsolve.runner.result import Progress as Progress, Result as Result
-    from graphsolve.simulator import simulate as simulate
     from graphsolve.solvers.export import export as export
     from graphsolve.tasks.base import Problem as Problem, Solution as Solution, Verdict as Verdict
     from graphsolve.tasks.coloring import Coloring as Coloring
@@ -30,11 +30,20 @@ if TYPE_CHECKING:
     )
     from graphsolve.tasks.delivery import PerishableDelivery as PerishableDelivery
     from graphsolve.tasks.densest import DensestSubgraph as DensestSubgraph
+    from graphsolve.tasks.graph import Graph as Graph
     from graphsolve.tasks.gridworld import Gridworld as Gridworld
     from graphsolve.tasks.minigrid import MiniGrid as MiniGrid
     from graphsolve.tasks.nav2d import Nav2D as Nav2D
     from graphsolve.tasks.painter import Painter as Painter, Plan as Plan
     from graphsolve.tasks.path import LongestPath as LongestPath, ShortestPath as ShortestPath
+    from graphsolve.tasks.solutions import (
+        ColorClasses as ColorClasses,
+        NodeSet as NodeSet,
+        Path as Path,
+        Tour as Tour,
+        Tree as Tree,
+        Walk as Walk,
+    )
     from graphsolve.tasks.stable import (
         Clique as Clique,
         IndependentSet as IndependentSet,
@@ -58,12 +67,14 @@ _HOMES = {
     "UnsupportedError": "errors",
     "Progress": "runner.result",
     "Result": "runner.result",
-    "simulate": "simulator",
+    "simulate": "api",
     "export": "solvers.export",
     "Problem": "tasks.base",
     "Solution": "tasks.base",
     "Verdict": "tasks.base",
     "Plan": "tasks.painter",
+    "Graph": "tasks.graph",
+    **dict.fromkeys(["ColorClasses", "NodeSet", "Path", "Tour", "Tree", "Walk"], "tasks.solutions"),
 } | {task.class_name: f"tasks.{task.module}" for task in TASKS.values()}
 
 if not TYPE_CHECKING:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from graphsolve import formats
 from graphsolve.errors import InputError
@@ -14,6 +14,7 @@ from graphsolve.tasks.registry import problem_type
 
 if TYPE_CHECKING:
     from graphsolve.runner.result import Progress, Result
+    from graphsolve.simulator import Simulation
 
 
 def read(path: str | PathLike[str], task: str | None = None, **parameters: Any) -> Problem[Any]:
@@ -26,8 +27,7 @@ def read(path: str | PathLike[str], task: str | None = None, **parameters: Any) 
 
 def read_solution(path: str | PathLike[str], problem: Problem[SolutionT]) -> SolutionT:
     """Read a solution of `problem`, valid or not."""
-    solution: Any = formats.read_solution(path, problem)
-    return solution  # type: ignore[no-any-return]
+    return cast(SolutionT, formats.read_solution(path, problem))
 
 
 def solve(
@@ -74,12 +74,26 @@ def solve(
 
 def verify(problem: Problem[SolutionT], solution: SolutionT | Mapping[str, Any]) -> Verdict:
     """Check a solution, given as an object or as the `solution` of `--json`, against every rule."""
-    _expect_problem(problem)
-    given: Any = problem.solution_type.from_json(solution) if isinstance(solution, Mapping) else solution
-    if not isinstance(given, problem.solution_type):
-        raise InputError(f"expected a {problem.solution_type.__name__} or a dict, not {type(given).__name__}")
-    checked: Problem[Any] = problem
-    return checked.verify(given)
+    return problem.verify(_as_solution(problem, solution))
+
+
+def simulate(
+    problem: Problem[SolutionT], solution: SolutionT | Mapping[str, Any] | None = None, **options: Any
+) -> Simulation:
+    """Return an animation that a notebook displays, with `save(path)` and `show()`.
+
+    Without a solution the problem is solved first, with the `options` of `solve`.
+    """
+    from graphsolve import simulator
+
+    if solution is None:
+        result = solve(problem, **options)
+        if result.solution is None:
+            raise InputError(f"there is no solution to show: {result}")
+        solution = result.solution
+    elif options:
+        raise InputError(f"{', '.join(options)} would only apply without a solution")
+    return simulator.simulate(problem, _as_solution(problem, solution))
 
 
 def generate(task: str, nodes: int, seed: int = 0, **options: Any) -> Problem[Any]:
@@ -94,3 +108,11 @@ def _expect_problem(problem: object) -> None:
         raise InputError(
             f"expected a problem, such as graphsolve.read(path) gives, not {type(problem).__name__}"
         )
+
+
+def _as_solution(problem: Problem[SolutionT], solution: object) -> SolutionT:
+    _expect_problem(problem)
+    given = problem.solution_type.from_json(solution) if isinstance(solution, Mapping) else solution
+    if not isinstance(given, problem.solution_type):
+        raise InputError(f"expected a {problem.solution_type.__name__} or a dict, not {type(given).__name__}")
+    return cast(SolutionT, given)

@@ -32,4 +32,6 @@ def command(
         common.emit_json({"task": problem.task, **asdict(verdict)})
     else:
         common.emit(f"{verdict}\n")
+    for note in problem.notes:
+        click.echo(f"note: {note}", err=True)
     return Exit.SUCCESS if verdict else Exit.REFUTED

@@ -9,12 +9,15 @@ from typing import Any
 
 from graphsolve.lazy import load
 from graphsolve.search import Job, Search
+from graphsolve.solvers.installed import require
 from graphsolve.tasks.registry import TASKS
 
 
 def plan_jobs(search: Search[Any]) -> list[Job]:
     """Do the quick work on the search's problem, and return the jobs that are left."""
     settings = search.settings
+    if settings.backend != "auto":
+        require(settings.backend, settings.planner)
     if settings.pure:
         return [Job("graphsolve.solvers:run", (settings.backend,), settings.threads)]
     family = TASKS[search.problem.task].family
