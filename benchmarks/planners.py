@@ -50,6 +50,13 @@ class Outcome(NamedTuple):
     seconds: float
 
 
+def export(problem: graphsolve.Painter, folder: Path) -> WrittenTask:
+    """Write what `graphsolve export` does, and keep the way back from a plan."""
+    encoding = encode(problem, Request("pddl", static=True))
+    assert isinstance(encoding, PlanningEncoding)
+    return WrittenTask(encoding, folder)
+
+
 def _plan(peer: Peer, folder: Path, limit: float) -> Timing:
     package = find_spec(peer.library.module)
     assert package is not None and package.origin is not None
@@ -81,12 +88,10 @@ def run_peer(peer: Peer, paths: list[Path], limit: float, jobs: int) -> list[Out
     with TemporaryDirectory() as scratch:
         for path in paths:
             problem = graphsolve.read(path)
-            encoding = encode(problem, Request("pddl", None))
-            assert isinstance(problem, graphsolve.Painter) and isinstance(encoding, PlanningEncoding)
+            assert isinstance(problem, graphsolve.Painter)
             (folder := Path(scratch, path.name)).mkdir()
             problems.append(problem)
-            # This is what the export writes, and it knows the way back from a plan.
-            tasks.append(WrittenTask(encoding, folder))
+            tasks.append(export(problem, folder))
         with ThreadPoolExecutor(jobs) as threads:
             timings = list(threads.map(lambda task: _plan(peer, task.folder, limit), tasks))
         return [_judge(peer, *each) for each in zip(timings, problems, tasks, strict=True)]

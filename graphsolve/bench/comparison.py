@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -51,7 +52,7 @@ class Comparison:
         for place, problem in enumerate(problems):
             places[problem].append(place)
         names = _names({problem: self.rows[group[-1]] for problem, group in places.items()})
-        for problem in sorted(places, key=names.__getitem__):
+        for problem in sorted(places, key=lambda problem: _natural(names[problem])):
             (instance, task), group = problem, places[problem]
             entry = next((each for each in known.get(instance, ()) if each.task in (None, task)), Known())
             self._add(names[problem], task, [self.rows[i] for i in group], [labels[i] for i in group], entry)
@@ -123,6 +124,11 @@ def _labels(rows: Sequence[Row], problems: Sequence[object], folders: Sequence[s
             labels = [f"{label} ({folder})" for label, folder in zip(labels, folders, strict=True)]
             break
     return [cell_text(label) for label in labels]
+
+
+def _natural(name: str) -> str:
+    """Return a key that sorts p9 before p10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
 
 
 def _rank(row: Row) -> tuple[int, bool, float]:

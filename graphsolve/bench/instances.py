@@ -18,7 +18,7 @@ from graphsolve.formats.files import MAX_FILE_BYTES, FilePath
 
 _OTHER_SUFFIXES = {
     *(".md", ".rst", ".pdf", ".html", ".log", ".jsonl", ".py", ".sh", ".bak"),
-    *(".plan", ".sol", ".tour", ".png", ".gif", ".mp4", ".svg"),
+    *(".plan", ".sol", ".tour", ".scen", ".png", ".gif", ".mp4", ".svg"),
 }
 _OTHER_STEMS = {"readme", "license", "licence", "makefile", "thumbs", "desktop"}
 _NAMED_SKIPS = 5

@@ -11,6 +11,7 @@ from datetime import timedelta
 import click
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.text import Text
 
 from graphsolve.bench import BatchProgress
 from graphsolve.bench.tables import failed
@@ -41,7 +42,7 @@ def batch_progress() -> Iterator[Callable[[BatchProgress], None]]:
         if not on_terminal:
             click.echo(f"[{done}/{total}, {left}] {describe(row)}", err=True)
         elif failed(row):
-            bar.console.out(describe(row), style="yellow", highlight=False)
+            bar.console.print(Text(describe(row), style="yellow"))
 
     try:
         yield update

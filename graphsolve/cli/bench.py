@@ -78,9 +78,13 @@ def command(paths: tuple[str, ...], out: str, **options: Any) -> Exit:
 
     Example: graphsolve bench "examples/*-tree.json" --backend auto --backend cpsat --out results/first
     """
+    import logging
+
     from graphsolve import bench
     from graphsolve.cli.batch_progress import batch_progress
 
+    # Dask logs tracebacks for the faults that it also raises, and those get a message of their own.
+    logging.disable(logging.ERROR)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with batch_progress() as on_progress:

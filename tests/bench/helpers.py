@@ -112,7 +112,9 @@ def descendants(parent, program):
 def busy_solvers(parent):
     """Return the solver processes below `parent` that are well into a search."""
     with suppress(psutil.Error):
-        return [solver for solver in descendants(parent, "runner.child") if solver.cpu_times().user > 1]
+        used = {solver: solver.cpu_times().user for solver in descendants(parent, "runner.child")}
+        time.sleep(0.1)
+        return [solver for solver, seconds in used.items() if 1.5 < seconds < solver.cpu_times().user]
     return []
 
 

@@ -39,7 +39,7 @@ def test_a_cluster_gives_the_local_results_although_a_worker_is_killed(tmp_path,
     options = {"backends": "sat", "pure": True, "threads": 1, "time_limit": 60}
     local = bench.run(problems, tmp_path / "local", **options)
     assert [row["objective"] for row in local] == [None, 1, 2, 3, 4, 5, 6]
-    hard = write_hard(problems / "hard.json")
+    hard = write_hard(problems / "slow.json")
     stored = []
 
     def solving_hard():
@@ -51,6 +51,7 @@ def test_a_cluster_gives_the_local_results_although_a_worker_is_killed(tmp_path,
             problems,
             tmp_path / "remote",
             scheduler=address,
+            jobs=2,
             on_progress=lambda progress: progress.row and stored.append(progress.row),
             **options,
         )
@@ -65,7 +66,7 @@ def test_a_cluster_gives_the_local_results_although_a_worker_is_killed(tmp_path,
         wait_for(lambda: busy_solvers(survivor))[0].kill()
         remote = batch.result()
 
-    moved = remote.pop(1)
+    moved = remote.pop()
     assert (moved["task"], moved["status"], moved["error"]) == ("coloring", "feasible", None)
     assert [[row[key] for key in SAME] for row in remote] == [[row[key] for key in SAME] for row in local]
     for name in filter(None, (row["solution"] for row in local)):
