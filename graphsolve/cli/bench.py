@@ -76,7 +76,7 @@ def command(paths: tuple[str, ...], out: str, **options: Any) -> Exit:
     Running the command again does only what is missing. The exit status is 1 if a result contradicts a known
     optimum or another result.
 
-    Example: graphsolve bench "examples/*-tree.json" --backend auto --backend cpsat --out results/first
+    Example: graphsolve bench "examples/*-set.json" --backend auto --backend cpsat --out results/first
     """
     import logging
 
