@@ -80,6 +80,8 @@ def _extent(scene: Scene) -> tuple[Points, Points]:
         return np.full(2, -0.5), np.array(scene.grid.cells.shape[::-1]) - 0.5
     if scene.bounds is not None:
         parts = [scene.bounds]
+    elif scene.focus is not None:
+        parts = [scene.focus]
     else:
         parts = [layer.points for layer in scene.layers if isinstance(layer, Marks)]
         parts += [
@@ -118,7 +120,7 @@ class _Fitting:
             self._radius = min(max(radius, _SMALLEST_RADIUS), _LARGEST_RADIUS)
             # Rings and labels stand out beyond the outermost nodes.
             zoom = ((size - (96 + 2 * self._radius, 56 + 3 * self._radius)) / span).min()
-        self._area = float(size.prod())
+        self._window, self._area = window, float(size.prod())
         self._zoom = float(zoom)
         self.scale = zoom * np.array([1, 1 if scene.y_down else -1], np.float64)
         centre = window[:2] + size / 2
@@ -157,7 +159,7 @@ class _Fitting:
         points = as_points(layer.offset) if isinstance(layer, Carried) else self.pixels(layer.points)
         (since, until, points), kept = self._timed(layer, points)
         # Only a few marks can afford to be larger than their places.
-        crowd = 1 if carried else max(1, np.count_nonzero(until == FOREVER))
+        crowd = 1 if carried else max(1, int(np.count_nonzero(until == FOREVER)))
         least = min(style.least, 0.1 * math.sqrt(self._area / crowd))
         radius = max(least, self._radius * style.size if style.radius is None else self._zoom * style.radius)
         fill, outline = style.fill, style.outline
@@ -203,6 +205,14 @@ class _Fitting:
             size = 13.5 if layer.always else min(13.5, radius * min(0.9, room / max(longest, 1)))
         clearance = max(1.7 * radius, 12 * layer.always) + 0.7 * size
         points = points + np.array([0, {"above": -clearance, "below": clearance}.get(place, 0)])
+        if place != "inside":
+            left, top, width, height = self._window
+            reach = np.array([(0.33 * size * len(text) + 6, size) for text in texts]).reshape(-1, 2)
+            inward = np.clip(points, np.add((left, top), reach), (left + width, top + height) - reach)
+            # What lies outside the view altogether stays there.
+            points = np.where(
+                (np.abs(inward - points) <= reach + clearance).all(axis=1)[:, None], inward, points
+            )
         halo, optional = place != "inside", not layer.always
         return Texts(
             since, until, points, texts, layer.colour, size, "center", layer.always, WIDTH, halo, optional

@@ -6,8 +6,7 @@ import os
 from typing import Any
 
 import matplotlib.pyplot as plt
-from matplotlib.backends import backend_registry
-from matplotlib.backends.registry import BackendFilter
+from matplotlib.backends.registry import BackendFilter, backend_registry
 from matplotlib.figure import Figure
 
 from graphsolve.errors import InputError
@@ -34,7 +33,7 @@ def require_display(advice: str, *, or_chosen_backend: bool = False) -> None:
 
 def open_window(title: str, size: tuple[float, float]) -> Figure:
     """Return a figure whose keys are all free for our own use."""
-    figure = plt.figure(figsize=size, dpi=100, facecolor=PAPER, layout="none")
+    figure = plt.figure(figsize=size, dpi=100, facecolor=PAPER)
     manager: Any = figure.canvas.manager
     manager.set_window_title(title)
     figure.canvas.mpl_disconnect(manager.key_press_handler_id)

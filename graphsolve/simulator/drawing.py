@@ -27,7 +27,8 @@ _LONGEST_SECONDS = 16
 
 def _polygon(corners: int, radius: ArrayLike, turn: float = -0.25) -> Points:
     angles = 2 * np.pi * (np.arange(corners) / corners + turn)
-    return np.column_stack((np.cos(angles), np.sin(angles))) * np.resize(radius, corners)[:, None]
+    radii = np.resize(radius, corners)
+    return np.column_stack((radii * np.cos(angles), radii * np.sin(angles)))
 
 
 # Each looks about as large as the circle of radius 1.

@@ -23,7 +23,7 @@ _DPI = 128
 
 def _figure(drawing: Drawing, width: int) -> tuple[Figure, Layers]:
     height = max(1, round(width * drawing.height / drawing.width))
-    figure = Figure((width / _DPI, height / _DPI), _DPI, facecolor=PAPER, layout="none")
+    figure = Figure((width / _DPI, height / _DPI), _DPI, facecolor=PAPER)
     return figure, set_stage(figure.add_axes((0, 0, 1, 1)), drawing)
 
 

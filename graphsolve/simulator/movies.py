@@ -59,13 +59,15 @@ def _palette(drawing: Drawing) -> Image.Image:
     names: list[str | None] = [PAPER, MIST, INK]
     for items in (*drawing.panel, *drawing.map):
         names += [items.fill, items.outline] if isinstance(items, Stamps) else [items.colour]
-    own = [ImageColor.getrgb(name) for name in dict.fromkeys(names) if name]
+    values = [value for name in dict.fromkeys(names) if name for value in ImageColor.getrgb(name)]
     if drawing.image is not None:
-        own += list(drawing.image[0].quantize(6).palette.colors)  # type: ignore[union-attr]
-    colours = np.array(own)
-    shares = [(0, 0.5), (0, 0.25), (0, 0.75), (2, 0.33), (2, 0.66), *((0, n / 8) for n in (1, 3, 5, 7))]
+        values += drawing.image[0].quantize(6).getpalette() or []
+    colours = own = np.reshape(values, (-1, 3))
+    paper, ink = 0, 2
+    shares = [(paper, 0.5), (paper, 0.25), (paper, 0.75), (ink, 0.33), (ink, 0.66)]
+    shares += [(paper, eighths / 8) for eighths in (1, 3, 5, 7)] + [(base, 0.5) for base in range(len(own))]
     for base, share in shares:
-        for blend in np.rint(np.array(own) * share + colours[base] * (1 - share)):
+        for blend in np.rint(own * share + colours[base] * (1 - share)):
             # Pillow looks colours up coarsely, and would take a near twin for the true one.
             if np.abs(colours - blend).max(axis=1).min() > 8:
                 colours = np.vstack((colours, blend))

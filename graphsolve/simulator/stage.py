@@ -17,7 +17,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, Bbox
 
 from graphsolve.simulator.drawing import LEGIBLE, POLYGONS, AnyItems, Drawing, Stamps, Strokes, Texts
 from graphsolve.tasks.scenes.palette import PAPER
@@ -46,15 +46,27 @@ def _lettering(text: str, bold: bool) -> tuple[Path, float, float]:
 class Layers(Artist):
     """Some of a drawing's items, as they look at `time`."""
 
-    def __init__(self, drawing: Drawing, layers: Sequence[AnyItems]) -> None:
+    def __init__(self, drawing: Drawing, map_layers: Sequence[AnyItems], panel: Sequence[AnyItems]) -> None:
         super().__init__()
         self.time = 0.0
-        self._drawing, self._layers = drawing, layers
+        self._drawing, self._map, self._panel = drawing, map_layers, panel
+        # All or none, or rings would be off centre.
+        self._as_markers = any(
+            isinstance(items, Stamps) and not items.carried and len(items.since) >= _FEWEST_AS_MARKERS
+            for items in drawing.map
+        )
 
     def draw(self, renderer: Any) -> None:
         self._page = Affine2D(self.get_transform().get_matrix())
         self._zoom = abs(self._page.get_matrix()[0, 0])
-        for items in self._layers:
+        window = Bbox.from_bounds(*self._drawing.window).transformed(self._page)
+        page = self.get_clip_box()
+        self._draw(renderer, self._map, Bbox.intersection(window, page or window))
+        self._draw(renderer, self._panel, page)
+
+    def _draw(self, renderer: Any, layers: Sequence[AnyItems], clip: Any) -> None:
+        self._clip = clip
+        for items in layers if clip is not None else ():
             if isinstance(items, Strokes):
                 self._strokes(renderer, items)
             elif isinstance(items, Stamps):
@@ -64,7 +76,7 @@ class Layers(Artist):
 
     def _pen(self, renderer: Any, colour: str | None, width: float, opacity: float = 1) -> Any:
         pen = renderer.new_gc()
-        pen.set_clip_rectangle(self.get_clip_box())
+        pen.set_clip_rectangle(self._clip)
         pen.set_foreground(to_rgba(colour or PAPER, opacity))
         pen.set_linewidth(width * self._zoom / renderer.points_to_pixels(1) if colour else 0)
         pen.set_joinstyle("round")
@@ -102,7 +114,7 @@ class Layers(Artist):
         points = items.points[shown] + (self._drawing.agent(self.time) if items.carried else 0)
         pen, shape = self._pen(renderer, items.outline, items.width), _SHAPES[items.shape]
         fill = items.fill and to_rgba(items.fill)
-        if items.angles is None and len(items.since) >= _FEWEST_AS_MARKERS and len(shown):
+        if self._as_markers and items.angles is None and not items.carried and len(shown):
             size = items.radius * self._zoom
             renderer.draw_markers(pen, shape, Affine2D().scale(size, -size), Path(points), self._page, fill)
             return
@@ -136,10 +148,13 @@ def set_stage(axes: Axes, drawing: Drawing) -> Layers:
             aspect="auto",
         )
     axes.set(xlim=(0, drawing.width), ylim=(drawing.height, 0))
-    still = [*drawing.map[: drawing.backdrop], *(items for items in drawing.panel if items.still)]
-    moving = [*drawing.map[drawing.backdrop :], *(items for items in drawing.panel if not items.still)]
-    action = Layers(drawing, moving)
-    for layers in (Layers(drawing, still), action):
+    backdrop = Layers(
+        drawing, drawing.map[: drawing.backdrop], [items for items in drawing.panel if items.still]
+    )
+    action = Layers(
+        drawing, drawing.map[drawing.backdrop :], [items for items in drawing.panel if not items.still]
+    )
+    for layers in (backdrop, action):
         layers.set_zorder(1)
         axes.add_artist(layers)
     return action

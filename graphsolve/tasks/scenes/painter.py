@@ -48,7 +48,7 @@ def scene(problem: Painter, solution: Plan, verdict: Verdict) -> Scene:
     painted_in[origins[paints]] = paints + 1
 
     layers: list[AnyLayer] = [
-        Lines(*points[problem.edges.T], GREY),
+        Lines(points[problem.edges[:, 0]], points[problem.edges[:, 1]], GREY),
         Marks(points[list(problem.sources)], _SOURCE, legend="source"),
         Lines(
             track[moves],

@@ -18,7 +18,13 @@ def scene(problem: TourProblem, solution: Tour, verdict: Verdict) -> Scene:
     names = network.names(nodes)
     captions = [f"{'Go to' if step else 'Start at'} {name}" for step, name in enumerate(names)]
     under = [
-        Lines(*points[problem.fixed_edges.T], ORANGE, 7, legend="fixed edge"),
+        Lines(
+            points[problem.fixed_edges[:, 0]],
+            points[problem.fixed_edges[:, 1]],
+            ORANGE,
+            7,
+            legend="fixed edge",
+        ),
         network.links(nodes[:-1], nodes[1:], network.states[1:], "tour"),
     ]
     if len(nodes) == graph.node_count and graph.weights_between(nodes[-1:], nodes[:1])[1].all():

@@ -155,7 +155,9 @@ class Scene:
     track
         Where the agent is in each state. It glides from one to the next.
     bounds
-        Two opposite corners of a field, which is drawn. By default the view fits the grid or the layers.
+        Two opposite corners of a field, which is drawn.
+    focus
+        The points that the view fits, with the rest cut off. By default it fits the grid, field or layers.
     nodes
         Where each node is, so that a click can be turned into a node's number.
     """
@@ -170,6 +172,7 @@ class Scene:
     grid: Grid | None = None
     track: ArrayLike | None = None
     bounds: ArrayLike | None = None
+    focus: ArrayLike | None = None
     nodes: Points | None = None
     bad_step: BadStep | None = None
     # Set by `describe`: the verifier's words, and whether they reject the solution.
