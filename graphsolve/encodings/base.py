@@ -49,8 +49,9 @@ class Encoding(Generic[SolutionT]):
     scale: Scale | None = field(default_factory=Scale)
     # True if good solutions may have been left out: what the solver proves is then not reported.
     restricted: bool = False
-    # Settings under the solver's own names, by back end: `{"cpsat": {"linearization_level": 2}}` for
-    # CP-SAT's parameters, `{"ilp": {...}}` for HiGHS's options, `{"asp": {"opt-strategy": "bb"}}` for clingo's.
+    # Settings by back end, under the solver's own names: CP-SAT's parameters, HiGHS's options for a model
+    # with no cuts, and clingo's options. For sat, "solver" names one of PySAT's. For pddl, "first-plan" is a
+    # Fast Downward search to try before LAMA.
     options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 

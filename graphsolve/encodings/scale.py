@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graphsolve.errors import UnsupportedError
-from graphsolve.tasks.base import Number
+from graphsolve.tasks.base import Number, json_number
 
 # The largest total that each back end handles safely. MIP solvers work to tolerances, clingo has 32-bit
 # integers, and Fast Downward keeps a plan's cost in 30 bits.
@@ -38,6 +39,16 @@ class Scale:
         return math.ceil((-gain if self.maximise else gain) / self.unit) - 1
 
 
+def meaning(scale: Scale | None) -> str:
+    """Say how a solver's cost gives the objective."""
+    if scale is None:
+        return "the cost is not the problem's objective"
+    product = "cost" if scale.unit == 1 else f"{json_number(Fraction(scale.unit))} * cost"
+    if scale.offset or scale.maximise:
+        return f"objective = {json_number(scale.offset)} {'-' if scale.maximise else '+'} {product}"
+    return f"objective = {product}"
+
+
 def scale_costs(
     weights: ArrayLike,
     backend: str,
@@ -61,13 +72,15 @@ def scale_costs(
     if not sizes.any():
         return np.zeros(values.shape, np.int64), Scale(unit, offset, maximise)
     total = float(sizes.sum()) if most is None else max(float(most), float(sizes.max()))
+    # Rounding down makes a negative weight larger, by less than one.
+    room = CAPACITY[backend] - np.count_nonzero(values < 0)
     if values.dtype.kind == "f":
         finest = math.floor(math.log2(sizes[sizes > 0].min())) - _FLOAT_BITS
-        exponent = max(finest, math.ceil(math.log2(total) - math.log2(CAPACITY[backend])))
-        costs, unit = np.floor(np.ldexp(values, -exponent)).astype(np.int64), unit * Fraction(2) ** exponent
+        exponent = max(finest, math.ceil(math.log2(total) - math.log2(room)), sys.float_info.min_exp)
+        costs, unit = (values // 2.0**exponent).astype(np.int64), unit * Fraction(2) ** exponent
     else:
         divisor = int(np.gcd.reduce(values.ravel().astype(np.int64)))
-        divisor *= math.ceil(total / divisor / CAPACITY[backend])
+        divisor *= math.ceil(total / divisor / room)
         costs, unit = values.astype(np.int64) // divisor, unit * divisor
     common = int(np.gcd.reduce(costs.ravel())) or 1
     return costs // common, Scale(unit * common, offset, maximise)

@@ -10,7 +10,7 @@ import clingo
 import numpy as np
 
 from graphsolve.encodings.base import AspEncoding, Atoms
-from graphsolve.encodings.scale import require_capacity
+from graphsolve.encodings.scale import Scale, meaning, require_capacity
 from graphsolve.solvers.report import Report
 
 _CORE_GUIDED = "usc,oll,disjoint,stratify"
@@ -57,9 +57,10 @@ def solve(encoding: AspEncoding[Any], report: Report) -> None:
         search("umax")
 
 
-def write(encoding: AspEncoding[Any], path: Path) -> None:
+def write(encoding: AspEncoding[Any], path: Path) -> Scale | None:
     """Write the program and its facts as one file."""
-    path.write_text(_text(encoding), encoding="utf-8")
+    path.write_text(f"% {meaning(encoding.scale)}\n\n{_text(encoding)}", encoding="utf-8")
+    return encoding.scale
 
 
 def _text(encoding: AspEncoding[Any]) -> str:

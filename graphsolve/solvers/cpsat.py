@@ -12,6 +12,7 @@ from ortools.sat.python import cp_model_helper as cp
 
 from graphsolve.encodings.base import ConstraintEncoding
 from graphsolve.encodings.model import TRUE, UNBOUNDED, Constraints, Ints, Model, Rows, assignment, join
+from graphsolve.encodings.scale import Scale
 from graphsolve.errors import InternalError, UnsupportedError
 from graphsolve.solvers.ascent import ascent_cuts
 from graphsolve.solvers.linear import cost_vector, hinted, plain
@@ -62,10 +63,15 @@ def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
             _add_rows(proto, cuts.rows.pop())
 
 
-def write(encoding: ConstraintEncoding[Any], path: Path) -> None:
-    """Write the model's protocol buffer: as text if the name ends in `txt`, and otherwise in binary."""
-    if not cp.CpSatHelper.write_model_to_file(_build(encoding.model), str(path)):
+def write(encoding: ConstraintEncoding[Any], path: Path) -> Scale | None:
+    """Write the protocol buffer in the problem's own units: as text if the name ends in `txt`."""
+    proto, scale = _build(encoding.model), encoding.scale or Scale()
+    factor = -scale.unit if scale.maximise else scale.unit
+    proto.objective.scaling_factor = float(factor)
+    proto.objective.offset += float(scale.offset / factor)
+    if not cp.CpSatHelper.write_model_to_file(proto, str(path)):
         raise OSError("CP-SAT could not write its model")
+    return encoding.scale and Scale()
 
 
 def _search(proto: Any, parameters: Any, report: Report, consider: Callable[[Any], None]) -> Any:

@@ -29,7 +29,7 @@ class Library(NamedTuple):
 FAST_DOWNWARD = Library("Fast Downward", "up-fast-downward", "up_fast_downward")
 SYMK = Library("SymK", "up-symk", "up_symk")
 LIBRARIES = {
-    "ilp": [Library("HiGHS", "highspy", "highspy"), Library("SCIP from OR-Tools", "ortools", "ortools")],
+    "ilp": [Library("HiGHS", "highspy", "highspy"), Library("SCIP in OR-Tools", "ortools", "ortools")],
     "cpsat": [Library("OR-Tools", "ortools", "ortools")],
     "sat": [Library("PySAT", "python-sat", "pysat"), Library("Pindakaas", "pindakaas", "pindakaas")],
     "asp": [Library("clingo", "clingo", "clingo")],
@@ -38,7 +38,10 @@ LIBRARIES = {
 
 
 def require(backend: str, planner: str | None = None) -> None:
-    """Raise UnsupportedError, with the command to run, if a back end lacks a library."""
+    """Raise UnsupportedError, with the command to run, if a back end lacks a library.
+
+    Fast Downward is needed only if no other planner is named.
+    """
     for library in LIBRARIES[backend]:
-        if not find_spec(library.module) and not (planner and library is FAST_DOWNWARD):
+        if (planner is None or library is not FAST_DOWNWARD) and not find_spec(library.module):
             raise UnsupportedError(f"back end {backend} needs {library.title}: {library.install_command}")

@@ -16,8 +16,7 @@ import numpy as np
 from graphsolve.encodings.model import Ints
 from graphsolve.encodings.scale import Scale
 from graphsolve.tasks.painter import Painter
-
-CONTAINERS = 2
+from graphsolve.tasks.painter.plan import CONTAINERS
 
 
 class Moves(NamedTuple):

@@ -84,7 +84,9 @@ def encode_legs(problem: Painter) -> ConstraintEncoding[Plan]:
         _, from_end = np.unique(walk[::-1], return_index=True)
         return [(rank, np.argsort(np.argsort(-from_end)))]
 
-    return ConstraintEncoding(model=model, decode=decode, hint=hint, scale=layers.scale)
+    return ConstraintEncoding(
+        model=model, decode=decode, hint=hint, scale=layers.scale, options={"sat": {"solver": "glucose4"}}
+    )
 
 
 def walk_of_legs(layers: Layers, passes: Ints, exits: Ints) -> list[int]:

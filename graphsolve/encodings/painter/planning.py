@@ -1,6 +1,6 @@
 """The painter as a planning problem, backwards in time.
 
-Forwards, most states are dead ends, in which painted rooms cut off an unpainted one. Backwards there are none:
+Forwards, most states are dead ends, in which painted rooms cut off an unpainted one. Backwards none is cut off:
 the walk starts in the room painted last, and each room opens when the walk first reaches it.
 """
 
@@ -24,7 +24,7 @@ def encode(problem: Painter, request: Request) -> PlanningEncoding[Plan] | Impos
         return Impossible(reason)
     layers = Layers(problem)
     types, logic = get_environment().type_manager, get_environment().expression_manager
-    state, room, number = types.UserType("state"), types.UserType("room"), types.IntType(0)
+    state, room, number = types.UserType("state"), types.UserType("room"), types.IntType()
     task = Problem("painter-backwards")
     states = [Object(f"s{index}", state) for index in range(len(layers.room))]
     rooms = [Object(f"r{index}", room) for index in range(problem.rooms)]
@@ -70,5 +70,8 @@ def encode(problem: Painter, request: Request) -> PlanningEncoding[Plan] | Impos
     def decode(steps: Sequence[Step]) -> Plan:
         return plan_from_walk(problem, [int(step.arguments[-1][1:]) for step in reversed(steps)])
 
-    # The costs already hold what a cheap heuristic could tell.
-    return PlanningEncoding(task=task, decode=decode, scale=layers.scale, heuristic="blind()")
+    # The costs already hold what a cheap heuristic could tell, and any room opened is progress.
+    options = {"pddl": {"first-plan": "eager(tiebreaking([goalcount(), g()]))"}}
+    return PlanningEncoding(
+        task=task, decode=decode, scale=layers.scale, heuristic="blind()", options=options
+    )

@@ -10,7 +10,8 @@ import highspy
 import numpy as np
 
 from graphsolve.encodings.base import ConstraintEncoding
-from graphsolve.encodings.model import UNBOUNDED
+from graphsolve.encodings.model import TRUE, UNBOUNDED
+from graphsolve.encodings.scale import Scale
 from graphsolve.solvers.ilp import highs
 from graphsolve.solvers.ilp.matrix import Program
 from graphsolve.solvers.networks import add_flow, with_degrees
@@ -40,10 +41,20 @@ def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
         width = _GROWTH * max(width, int(np.count_nonzero(box.lower < box.upper)))
 
 
-def write(encoding: ConstraintEncoding[Any], path: Path) -> None:
-    """Write an MPS or LP file, as the name says. Flows stand in for the cuts."""
-    model = with_degrees(encoding.model)
+def write(encoding: ConstraintEncoding[Any], path: Path) -> Scale | None:
+    """Write an MPS or LP file, as the name says, in the problem's own units. Flows stand in for the cuts."""
+    model, scale = with_degrees(encoding.model), encoding.scale or Scale()
     for network in model.circuits + model.trees:
         add_flow(model, network)
-    if highs.load(Program(model), whole=True).writeModel(str(path)) == highspy.HighsStatus.kError:
+    program = Program(model)
+    solver = highs.load(program, whole=True)
+    factor = float(-scale.unit if scale.maximise else scale.unit)
+    solver.changeColsCost(model.size, np.arange(model.size, dtype=np.int32), program.costs * factor)
+    # As the cost of the column `TRUE`: readers disagree about the sign of an objective's constant.
+    solver.changeObjectiveOffset(0)
+    solver.changeColCost(TRUE, float(scale.objective(program.constant)))
+    if scale.maximise:
+        solver.changeObjectiveSense(highspy.ObjSense.kMaximize)
+    if solver.writeModel(str(path)) == highspy.HighsStatus.kError:
         raise OSError("HiGHS could not write its model")
+    return encoding.scale and Scale()

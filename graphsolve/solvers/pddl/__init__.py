@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from graphsolve.encodings.base import PlanningEncoding
+from graphsolve.encodings.scale import Scale
 from graphsolve.solvers.pddl import downward
 from graphsolve.solvers.pddl.task import WrittenTask
 from graphsolve.solvers.report import Report
@@ -25,7 +26,8 @@ def solve(encoding: PlanningEncoding[Any], report: Report) -> None:
             engines.solve(task, report, planner)
 
 
-def write(encoding: PlanningEncoding[Any], path: Path) -> None:
+def write(encoding: PlanningEncoding[Any], path: Path) -> Scale | None:
     """Write a folder with the domain and the problem."""
     path.mkdir()
     WrittenTask(encoding, path)
+    return encoding.scale

@@ -25,20 +25,23 @@ _LAYER = re.compile(r"\] f = (\d+),")
 def solve(task: WrittenTask, report: Report) -> None:
     """Ground once. With one thread LAMA stops at its first plan, and with more it improves beside A*."""
     _drive(task, report, "--sas-file", _GROUNDED, "--translate", DOMAIN, PROBLEM)
+    greedy = report.options.get("first-plan")
+    if report.cutoff is None and greedy:
+        _satisfice(task, report, _GROUNDED, "--search", greedy)
     if report.settings.threads == 1:
         if report.cutoff is None:
-            _lama(task, report, "lama-first")
+            _satisfice(task, report, "--alias", "lama-first", _GROUNDED)
         _astar(task, report)
         return
     with ThreadPoolExecutor(1) as pool:
-        lama = pool.submit(_lama, task, report, "lama")
+        lama = pool.submit(_satisfice, task, report, "--alias", "lama", _GROUNDED)
         _astar(task, report)
         lama.result()
 
 
-def _lama(task: WrittenTask, report: Report, alias: str) -> None:
+def _satisfice(task: WrittenTask, report: Report, *arguments: str) -> None:
     def collect() -> None:
-        for path in sorted(task.folder.glob("lama*")):
+        for path in sorted(task.folder.glob("found*")):
             # The cost is the last line that Fast Downward writes.
             if "; cost" in path.read_text(encoding="utf-8"):
                 task.offer(task.read_plan(path), report)
@@ -48,7 +51,7 @@ def _lama(task: WrittenTask, report: Report, alias: str) -> None:
         if "Plan cost" in line or "Starting search" in line:
             collect()
 
-    _drive(task, report, "--plan-file", "lama", "--alias", alias, _GROUNDED, on_line=watch)
+    _drive(task, report, "--plan-file", "found", *arguments, on_line=watch)
     collect()
 
 

@@ -21,9 +21,6 @@ _FAILED = (Status.INTERNAL_ERROR, Status.UNSUPPORTED_PROBLEM, Status.MEMOUT)
 def solve(task: WrittenTask, report: Report, name: str) -> None:
     """Ask the engine for one plan. It is a proof only where the engine says so."""
     engine, model = _engine(name), task.encoding.task
-    if not engine.supports(model.kind):
-        lacking = ", ".join(sorted(model.kind.features - engine.supported_kind().features)).lower()
-        raise UnsupportedError(f"planner {name} cannot take this model, which needs: {lacking}")
     if isinstance(engine, PDDLPlanner):
         # The engine's own `solve` would start the planner in a new process group, where it outlives a kill.
         path = task.folder / "plan"
@@ -34,6 +31,9 @@ def solve(task: WrittenTask, report: Report, name: str) -> None:
             return
         steps = task.read_plan(path) if path.exists() else None
         status = engine._result_status(model, steps, exit_status, [])
+    elif not engine.supports(model.kind):
+        lacking = ", ".join(sorted(model.kind.features - engine.supported_kind().features)).lower()
+        raise UnsupportedError(f"planner {name} cannot take this model, which needs: {lacking}")
     else:
         result = engine.solve(model, timeout=report.search.time_left)
         status, last_words = result.status, ""

@@ -8,12 +8,37 @@ from pathlib import Path
 from typing import Any
 
 from unified_planning.io import PDDLWriter
+from unified_planning.model import Problem
+from unified_planning.model.fluent import get_all_fluent_exp
 from unified_planning.model.walkers import Simplifier
 
 from graphsolve.encodings.base import PlanningEncoding, Step
+from graphsolve.encodings.scale import meaning
 from graphsolve.solvers.report import Report
 
 DOMAIN, PROBLEM = "domain.pddl", "problem.pddl"
+
+
+class _SparseView(Problem):  # type: ignore[misc]
+    """A task as the writer needs it. Its own `initial_values` would try each fluent on every tuple of objects."""
+
+    def __init__(self, task: Problem) -> None:
+        vars(self).update(vars(task))
+        self._kind = task.kind
+
+    @property
+    def kind(self) -> Any:
+        return self._kind
+
+    @property
+    def initial_values(self) -> dict[Any, Any]:
+        defaults = {
+            atom: default
+            for fluent, default in self.fluents_defaults.items()
+            if not default.is_false()
+            for atom in get_all_fluent_exp(self, fluent)
+        }
+        return {**defaults, **self.explicit_initial_values}
 
 
 class WrittenTask:
@@ -21,9 +46,11 @@ class WrittenTask:
 
     def __init__(self, encoding: PlanningEncoding[Any], folder: Path) -> None:
         self.encoding, self.folder = encoding, folder
-        self._writer = PDDLWriter(encoding.task)
+        self._writer = PDDLWriter(_SparseView(encoding.task))
         self._writer.write_domain(str(folder / DOMAIN))
-        self._writer.write_problem(str(folder / PROBLEM))
+        (folder / PROBLEM).write_text(
+            f"; {meaning(encoding.scale)}\n{self._writer.get_problem()}", encoding="utf-8"
+        )
 
     def read_plan(self, path: Path) -> list[Step]:
         """Read a plan file, and give its actions and objects their names in the model."""

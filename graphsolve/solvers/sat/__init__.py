@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from graphsolve.encodings.base import ConstraintEncoding
+from graphsolve.encodings.scale import Scale, meaning
 from graphsolve.solvers.ascent import ascent_cuts
 from graphsolve.solvers.linear import hinted
 from graphsolve.solvers.networks import add_depths, with_degrees
@@ -22,17 +24,14 @@ _IDLE_SHARE = 5
 
 
 def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
-    """Find a first solution, then close the gap from both sides."""
+    """Close the gap from both sides."""
     oracle = Oracle(with_degrees(encoding.model), encoding, report)
     with oracle.solver:
         cores = Cores(oracle)
         cores.seed([cut.tolist() for cut in ascent_cuts(oracle.model)])
         hint = oracle.formula.literals(*hinted(encoding, report.search.best))
-        answer = (hint and oracle.ask(hint)) or None
-        while answer is None and not report.done:
-            answer = oracle.ask([])
-        if answer is False:
-            report.exhausted()
+        if hint:
+            oracle.ask(hint)
         bounding, improving, gained = cores.steps(), improve(oracle), True
         while not report.done:
             _take_turn(bounding, _TURN, oracle)
@@ -41,7 +40,7 @@ def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
             gained = report.cutoff != cutoff
 
 
-def write(encoding: ConstraintEncoding[Any], path: Path) -> None:
+def write(encoding: ConstraintEncoding[Any], path: Path) -> Scale | None:
     """Write DIMACS: WCNF with the cost as soft clauses, or CNF without the cost if the name says so."""
     model = with_degrees(encoding.model)
     for network in model.circuits + model.trees:
@@ -49,12 +48,15 @@ def write(encoding: ConstraintEncoding[Any], path: Path) -> None:
     formula = Formula(model)
     clauses = [" ".join(map(str, [*clause, 0])) for clause in formula.clauses]
     if path.suffix == ".cnf":
-        lines = [f"p cnf {formula.variables} {len(clauses)}", *clauses]
+        scale, lines = None, [f"p cnf {formula.variables} {len(clauses)}", *clauses]
     else:
+        scale = encoding.scale and replace(
+            encoding.scale, offset=encoding.scale.objective(formula.least_cost)
+        )
         soft = (f"{weight} {-literal} 0" for literal, weight in formula.costs.items())
-        lines = [f"c cost = {formula.least_cost} + the weight of the false soft clauses", *soft]
-        lines += (f"h {clause}" for clause in clauses)
+        lines = [f"c {meaning(scale)}", *soft, *(f"h {clause}" for clause in clauses)]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    return scale
 
 
 def _take_turn(steps: Iterator[None], effort: int, oracle: Oracle) -> None:

@@ -17,6 +17,9 @@ _MOST_RECONSIDERED = 100
 
 def improve(oracle: Oracle) -> Iterator[None]:
     """Free part of the best solution and make its costly literals false one by one, again and again."""
+    while not len(oracle.best):
+        oracle.ask([])
+        yield
     random = np.random.default_rng(oracle.report.settings.seed)
     costs = oracle.formula.costs
     literals, weights = np.array(list(costs), np.int64), np.array(list(costs.values()), float)

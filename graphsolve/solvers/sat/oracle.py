@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from pysat.solvers import Solver
+from pysat.solvers import Cadical195, Solver
 
 from graphsolve.encodings.base import ConstraintEncoding
 from graphsolve.encodings.model import Constraints, Model, Values, assignment
@@ -25,6 +25,9 @@ class Oracle:
         self.model, self.formula, self.report = model, Formula(model), report
         self._decode = encoding.decode
         self.solver = Solver(name=report.options.get("solver", _DEFAULT_SOLVER))
+        if isinstance(self.solver.solver, Cadical195):
+            # Most variables of a model are false in any solution.
+            self.solver.configure({"phase": 0, "seed": report.settings.seed % 10**9})
         # The truth of each literal in the latest solution, and in the latest of the cheapest.
         self.latest: Values = np.empty(0)
         self.best: Values = self.latest

@@ -1,0 +1,62 @@
+"""`graphsolve tasks`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from graphsolve.cli import common
+
+
+@click.command("tasks")
+@common.json_option
+def command(as_json: bool) -> None:
+    """List the tasks with their parameters and formats, and the back ends with their versions.
+
+    Example: graphsolve tasks --json
+    """
+    listing = _listing()
+    if as_json:
+        common.emit_json(listing)
+        return
+    page = click.HelpFormatter()
+    with page.section("Tasks"):
+        for name, task in listing["tasks"].items():
+            with page.section(f"{name} ({task['goal']})"):
+                rows = [(f"--set {key}", text) for key, text in task["parameters"].items()]
+                page.write_dl([*rows, ("formats", ", ".join(task["formats"]))])
+    with page.section("Formats"):
+        page.write_dl([(name, " ".join(endings)) for name, endings in listing["formats"].items()])
+    with page.section("Back ends"):
+        page.write_dl([(name, ", ".join(map(_describe, each))) for name, each in listing["backends"].items()])
+    common.emit(page.getvalue())
+
+
+def _listing() -> dict[str, Any]:
+    from graphsolve.formats import FORMATS
+    from graphsolve.solvers.installed import LIBRARIES, SYMK
+    from graphsolve.tasks.registry import TASKS, problem_type
+
+    return {
+        "tasks": {
+            name: {
+                "goal": "maximise" if problem_type(name).maximise else "minimise",
+                "parameters": dict(problem_type(name).parameters),
+                "formats": [key for key, entry in FORMATS.items() if name in entry.tasks],
+            }
+            for name in TASKS
+        },
+        "formats": {name: entry.extensions for name, entry in FORMATS.items()},
+        "backends": {
+            name: [
+                {"library": each.title, "version": each.version, "install": each.install_command}
+                for each in libraries
+            ]
+            for name, libraries in (LIBRARIES | {"pddl": [*LIBRARIES["pddl"], SYMK]}).items()
+        },
+    }
+
+
+def _describe(library: dict[str, Any]) -> str:
+    return f"{library['library']} {library['version'] or '(not installed: ' + library['install'] + ')'}"

@@ -1,0 +1,69 @@
+"""Choosing a planner, and what planners leave behind."""
+
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+import graphsolve
+from graphsolve import Painter, UnsupportedError, solvers
+from graphsolve.encodings import Request, encode
+from graphsolve.solvers import installed
+from tests.painter.reference import optimum, small_problem
+from tests.solvers.test_painter import new_search, solved
+
+
+@pytest.mark.parametrize("planner", ["SymK", "symk-opt"])
+def test_symk_proves_the_optimum(planner):
+    pytest.importorskip("up_symk")
+    problem = small_problem(1, 6, "sparse")
+    search = solved(problem, "pddl", planner=planner)
+    assert search.objective == search.bound == optimum(problem)
+
+
+@pytest.mark.parametrize(
+    ("planner", "advice"), [("enhsp", "pip install up-enhsp"), ("nonesuch", "use fast-downward")]
+)
+def test_a_missing_planner_is_explained(planner, advice):
+    with pytest.raises(UnsupportedError, match=advice):
+        solved(small_problem(1, 3), "pddl", planner=planner)
+
+
+def test_a_missing_back_end_is_explained(monkeypatch):
+    monkeypatch.setattr(installed, "find_spec", lambda module: None)
+    with pytest.raises(UnsupportedError, match="back end asp needs clingo: pip install clingo"):
+        solved(small_problem(1, 3), "asp")
+
+
+def test_parallel_runs_get_their_own_plans_and_leave_no_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    problems = [small_problem(seed, 4 + seed, "tree") for seed in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        results = pool.map(
+            lambda each: graphsolve.solve(each, "pddl", pure=True, time_limit=120, threads=1), problems
+        )
+        assert [result.objective for result in results] == list(map(optimum, problems))
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_stopped_planner_leaves_no_process_or_file(tmp_path, monkeypatch):
+    """The search is cancelled at A*'s first bound, while LAMA runs too."""
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    problem = Painter.generate(80)
+    search, before, planners = (
+        new_search(problem, "pddl", threads=2),
+        set(psutil.Process().children(True)),
+        set(),
+    )
+
+    def cancel(value, by):
+        planners.update(set(psutil.Process().children(True)) - before)
+        search.cancelled = True
+
+    monkeypatch.setattr(search, "prove_bound", cancel)
+    assert not solvers.solve(encode(problem, Request("pddl")), search, "pddl")
+    assert planners
+    _, alive = psutil.wait_procs(planners, timeout=10)
+    assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
+    assert not list(tmp_path.iterdir())
