@@ -1,0 +1,97 @@
+"""Navigation: `auto` searches directly, and a named back end solves the shortest path of the state graph."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from graphsolve.encodings.navigation.states import (
+    NO_ENCODING,
+    NO_SERVICE,
+    WALLED_OFF,
+    StateGraph,
+    best_journey,
+    state_graph,
+    transit_graph,
+)
+from graphsolve.errors import UnsupportedError
+from graphsolve.lazy import load
+from graphsolve.search import Job, Search, SubSearch
+from graphsolve.strategies import plan_jobs
+from graphsolve.strategies.navigation.jump_points import JumpPoints
+from graphsolve.tasks.base import Solution
+from graphsolve.tasks.gridworld import Gridworld
+from graphsolve.tasks.nav2d import LONGEST_STEP, REACH, Nav2D, towards
+from graphsolve.tasks.navigation import Actions, NavigationProblem
+from graphsolve.tasks.transit import HORIZON, Itinerary, Transit
+from graphsolve.tasks.transit.events import Events
+
+# Most journeys are short, and a short horizon has few events.
+_HORIZONS = (HORIZON // 16, HORIZON // 4, HORIZON)
+# A larger search may take seconds, so it runs in a process that the runner can stop.
+_MOST_CELLS_IN_PLACE = 2**20
+
+
+def plan(problem: NavigationProblem[Any], search: Search[Any]) -> list[Job]:
+    """Solve in place where that is quick, and otherwise in one job."""
+    named = search.settings.backend != "auto"
+    if named and isinstance(problem, Nav2D):
+        raise UnsupportedError(NO_ENCODING)
+    floor = getattr(getattr(problem, "block", problem), "floor", None)
+    if named or (floor is not None and floor.free.size > _MOST_CELLS_IN_PLACE):
+        return [Job(f"{__name__}:solve", threads=search.settings.threads)]
+    solve(problem, search)
+    return []
+
+
+def solve(problem: NavigationProblem[Any], search: Search[Any]) -> None:
+    """Settle the problem by the task's own algorithm, or else by the path family's."""
+    auto = search.settings.backend == "auto"
+    if isinstance(problem, Nav2D):
+        search.offer(_straight_line(problem), "geometry")
+        distance = math.dist(problem.source, problem.target)
+        search.prove_bound(max(1, math.ceil((distance - REACH) / LONGEST_STEP)), "geometry")
+    elif isinstance(problem, Transit):
+        journey = _earliest_arrival(problem)
+        if auto or journey is None:
+            _settle(search, journey, "dijkstra", NO_SERVICE)
+        else:
+            _solve_states(search, transit_graph(problem, problem.evaluate(journey)))
+    elif (
+        auto
+        and isinstance(problem, Gridworld)
+        and problem.diagonal
+        and (jumps := JumpPoints(problem.floor)).pays
+    ):
+        _settle(search, jumps.path(problem.source, problem.target), "jump-point search", WALLED_OFF)
+    else:
+        _solve_states(search, state_graph(problem))
+
+
+def _settle(search: Search[Any], best: Solution | None, method: str, reason: str) -> None:
+    if best is not None:
+        search.offer(best, method)
+    search.prove_exhausted(method, reason)
+
+
+def _solve_states(search: Search[Any], states: StateGraph) -> None:
+    paths = SubSearch(search, states.problem, states.decode, exact=True)
+    for job in plan_jobs(paths):
+        if not paths.done:
+            load(job.function)(paths.problem, paths, *job.arguments)
+
+
+def _straight_line(problem: Nav2D) -> Actions:
+    here, actions = problem.source, list[tuple[float, float]]()
+    while not actions or not problem.arrived(here):
+        actions.append(towards(here, problem.target))
+        here = problem.after(here, actions[-1])
+    return Actions(actions)
+
+
+def _earliest_arrival(problem: Transit) -> Itinerary | None:
+    for horizon in _HORIZONS:
+        events = Events(problem, horizon)
+        if path := best_journey(events):
+            return events.itinerary(path)
+    return None

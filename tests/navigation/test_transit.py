@@ -1,0 +1,337 @@
+import csv
+import heapq
+import io
+import math
+import random
+import shutil
+import zipfile
+from bisect import bisect_left
+from collections import defaultdict
+from datetime import datetime, time, timedelta
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+
+import graphsolve
+from graphsolve import InputError, Transit
+from graphsolve.formats.gtfs import read_feed
+from graphsolve.tasks.transit import Timetable
+
+TOWN = Path(__file__).parents[2] / "examples" / "transit"
+DAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+JOURNEY = {"source": "Harbour", "target": "Airport", "departure": "2030-03-04T07:30"}
+
+
+def seconds(clock):
+    return sum(int(part) * unit for part, unit in zip(clock.split(":"), (3600, 60, 1), strict=True))
+
+
+class PlainSearch:
+    """Dijkstra's algorithm over the events of a feed's raw rows, on days without a change of clocks."""
+
+    def __init__(self, tables, day):
+        self.tables = tables = defaultdict(list, tables)
+        self.station = {s["stop_id"]: s.get("parent_station") or s["stop_id"] for s in tables["stops"]}
+        self.route = {trip["trip_id"]: trip["route_id"] for trip in tables["trips"]}
+        self.rules = defaultdict(list)
+        for rule in tables["transfers"]:
+            self.rules[self.station[rule["from_stop_id"]]].append(rule)
+        self.by_trip = any(key[-7:] in ("trip_id", "oute_id") for rule in tables["transfers"] for key in rule)
+        calls, starts = defaultdict(list), defaultdict(list)
+        for call in sorted(tables["stop_times"], key=lambda call: int(call["stop_sequence"])):
+            calls[call["trip_id"]].append(call)
+        for row in tables["frequencies"]:
+            starts[row["trip_id"]] += range(
+                seconds(row["start_time"]), seconds(row["end_time"]), int(row["headway_secs"])
+            )
+        self.runs, self.departures = [], defaultdict(list)
+        for offset in -1, 0, 1:
+            services = self.services(day + timedelta(offset))
+            for trip in (trip["trip_id"] for trip in tables["trips"] if trip["service_id"] in services):
+                times = self.times(calls[trip])
+                for start in starts.get(trip, [times[0][1]]):
+                    shift = 86400 * offset + start - times[0][1]
+                    self.runs.append((trip, calls[trip], [(a + shift, d + shift) for a, d in times]))
+        for run, (_, stops, times) in enumerate(self.runs):
+            for turn, call in enumerate(stops[:-1]):
+                if call.get("pickup_type") != "1":
+                    self.departures[call["stop_id"]].append((times[turn][1], run, turn))
+        for departures in self.departures.values():
+            departures.sort()
+
+    def services(self, day):
+        text = f"{day:%Y%m%d}"
+        running = {
+            row["service_id"]
+            for row in self.tables["calendar"]
+            if row[DAYS[day.weekday()]] == "1" and row["start_date"] <= text <= row["end_date"]
+        }
+        for row in self.tables["calendar_dates"]:
+            if row["date"] == text:
+                (running.add if row["exception_type"] == "1" else running.discard)(row["service_id"])
+        return running
+
+    @staticmethod
+    def times(calls):
+        known = {
+            i: (seconds(c["arrival_time"]), seconds(c["departure_time"]))
+            for i, c in enumerate(calls)
+            if c["arrival_time"]
+        }
+        for i, j in pairwise(list(known)):
+            for k in range(i + 1, j):
+                known[k] = (known[i][1] + (known[j][0] - known[i][1]) * (k - i) // (j - i),) * 2
+        return [known[i] for i in range(len(calls))]
+
+    def change(self, here, before, there, after):
+        if here == there and None in (before, after):
+            return 0
+        usual, found = 0 if here == there else 120, []
+        for rule in self.rules[self.station[here]]:
+            rank, fits = [0, 0], True
+            for side, stop, trip in ("from", here, before), ("to", there, after):
+                named_trip, named_route = rule.get(f"{side}_trip_id"), rule.get(f"{side}_route_id")
+                fits &= rule[f"{side}_stop_id"] in (stop, self.station[stop])
+                fits &= named_trip in (None, trip) and named_route in (None, self.route.get(trip))
+                rank = [
+                    rank[0] + (3 if named_trip else bool(named_route)),
+                    rank[1] + (rule[f"{side}_stop_id"] == stop),
+                ]
+            if fits:
+                found.append(
+                    (rank, {"1": 0, "3": math.inf}.get(rule["transfer_type"], int(rule["min_transfer_time"])))
+                )
+        return max(found)[1] if found else usual if self.station[here] == self.station[there] else math.inf
+
+    def best(self, source, target, start):
+        """Return the seconds and the rides of the best journey, or None."""
+        stops_of = {
+            name: [s for s in self.station if name in (s, self.station[s])] for name in (source, target)
+        }
+        queue, seen = [(start, 0, "off", stop, "") for stop in stops_of[source]], set()
+        while queue:
+            now, rides, *node = heapq.heappop(queue)
+            if now > start + 86400:
+                break
+            if (now, *node) in seen:
+                continue
+            seen.add((now, *node))
+            match node:
+                case ["end"]:
+                    return now - start, rides
+                case ["off", here, trip]:
+                    near = {
+                        self.station[here],
+                        *(self.station[r["to_stop_id"]] for r in self.rules[self.station[here]]),
+                    }
+                    for there in (stop for stop, station in self.station.items() if station in near):
+                        if there in stops_of[target]:
+                            heapq.heappush(
+                                queue, (now + self.change(here, trip or None, there, None), rides, "end")
+                            )
+                        departures = self.departures[there]
+                        for place in range(bisect_left(departures, (now,)), len(departures)):
+                            leaves, run, turn = departures[place]
+                            if leaves >= now + self.change(here, trip or None, there, self.runs[run][0]):
+                                if not self.by_trip:
+                                    heapq.heappush(queue, (leaves, rides, "wait", there, place))
+                                    break
+                                heapq.heappush(
+                                    queue, (self.runs[run][2][turn + 1][0], rides + 1, "on", run, turn + 1)
+                                )
+                case ["wait", stop, place]:
+                    _, run, turn = self.departures[stop][place]
+                    heapq.heappush(queue, (self.runs[run][2][turn + 1][0], rides + 1, "on", run, turn + 1))
+                    for leaves, *_ in self.departures[stop][place + 1 : place + 2]:
+                        heapq.heappush(queue, (leaves, rides, "wait", stop, place + 1))
+                case ["on", run, turn]:
+                    trip, calls, times = self.runs[run]
+                    if calls[turn].get("drop_off_type") != "1":
+                        heapq.heappush(queue, (now, rides, "off", calls[turn]["stop_id"], trip))
+                    if turn + 1 < len(calls):
+                        heapq.heappush(queue, (times[turn + 1][0], rides, "on", run, turn + 1))
+        return None
+
+
+def solved(problem, **options):
+    result = graphsolve.solve(problem, time_limit=120, **options)
+    assert result.status in ("optimal", "infeasible")
+    if result.solution is None:
+        return None
+    assert graphsolve.verify(problem, result.solution.to_json()).objective == result.objective
+    return result.objective, result.solution.rides
+
+
+def compare(tables, feed, day, rng, count, latest=86400, **options):
+    plain, found = PlainSearch(tables, day), 0
+    for _ in range(count):
+        source, target, start = *rng.choices(sorted(plain.station), k=2), rng.randrange(latest)
+        problem = Transit(feed, source, target, datetime.combine(day, time()) + timedelta(seconds=start))
+        expected = plain.best(source, target, start)
+        assert solved(problem, **options) == expected, (source, target, start)
+        found += expected is not None
+    return found
+
+
+@pytest.mark.parametrize(
+    ("name", "day", "count"),
+    [
+        ("sample-feed-1", "2007-06-03", 30),
+        ("sample-feed-1", "2007-06-08", 30),
+        ("cairns_gtfs", "2014-06-06", 12),
+        ("cairns_gtfs", "2014-06-09", 6),
+        ("nyc_subway_gtfs", "2024-12-25", 15),
+    ],
+)
+def test_public_feeds_match_a_plain_time_expanded_search(data, name, day, count):
+    path = data / "gtfs" / f"{name}.zip"
+    with zipfile.ZipFile(path) as archive:
+        tables = {
+            member[:-4]: list(csv.DictReader(io.StringIO(archive.read(member).decode("utf-8-sig"))))
+            for member in archive.namelist()
+        }
+    assert (
+        compare(tables, read_feed(path), datetime.fromisoformat(day).date(), random.Random(day), count) >= 3
+    )
+
+
+def tangled_feed(rng):
+    """A small feed with loops, stations, ties, closed doors and every kind of transfer rule."""
+    stops = ["a", "b", "c", "d", "e", "f"]
+    tables = {
+        "agency": [{"agency_timezone": "Etc/UTC"}],
+        "stops": [{"stop_id": s, "parent_station": "S" * (s in "abc")} for s in stops] + [{"stop_id": "S"}],
+        "routes": [{"route_id": route} for route in "XY"],
+        "trips": [{"trip_id": str(t), "route_id": rng.choice("XY"), "service_id": "once"} for t in range(9)],
+        "calendar_dates": [{"service_id": "once", "date": "20300101", "exception_type": "1"}],
+        "stop_times": [],
+        "transfers": [],
+    }
+    for trip in range(9):
+        minute = rng.randrange(30)
+        for turn in range(rng.randint(2, 4)):
+            arrival = minute + rng.randrange(4)
+            minute = arrival + rng.randrange(2)
+            call = {"trip_id": str(trip), "stop_id": rng.choice(stops), "stop_sequence": str(turn)}
+            doors = {column: rng.choice("000001") for column in ("pickup_type", "drop_off_type")}
+            times = {"arrival_time": f"0:{arrival:02}:00", "departure_time": f"0:{minute:02}:00"}
+            tables["stop_times"].append(call | doors | times)
+    for _ in range(rng.randrange(14)):
+        rule = {"transfer_type": rng.choice("1223"), "min_transfer_time": str(60 * rng.randrange(9))}
+        for side in "from", "to":
+            rule[f"{side}_stop_id"] = rng.choice([*stops, "S", "S"])
+            rule |= rng.choice(
+                [{}, {}, {f"{side}_route_id": rng.choice("XY")}, {f"{side}_trip_id": str(rng.randrange(9))}]
+            )
+        tables["transfers"].append(rule)
+    return tables, Timetable.from_json(tables), datetime(2030, 1, 1).date(), rng
+
+
+def test_transfer_rules_match_a_plain_search():
+    assert sum(compare(*tangled_feed(random.Random(seed)), 5, latest=600) for seed in range(80)) > 200
+
+
+@pytest.mark.parametrize("pure", [False, True])
+@pytest.mark.parametrize("backend", ["ilp", "cpsat", "sat", "asp", "pddl"])
+def test_every_back_end_finds_the_earliest_arrival_with_the_fewest_rides(backend, pure):
+    assert compare(*tangled_feed(random.Random(1)), 1, latest=300, backend=backend, pure=pure, threads=1)
+
+
+def test_the_answer_reads_as_an_itinerary():
+    assert str(graphsolve.solve(graphsolve.read(TOWN, **JOURNEY)).solution).splitlines() == [
+        "2030-03-04 07:30:00 Harbour -> 07:40:00 Central, route 1 (Museum)",
+        "2030-03-04 07:40:00 Central -> 07:43:00 Central, walk",
+        "2030-03-04 07:51:00 Central -> 08:10:00 Airport, route 20 (Airport)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"target": "market"}, (300, 1)),
+        ({"target": "central", "departure": "2030-03-04 7:30"}, (600, 1)),
+        ({"source": "central-bus", "target": "Central"}, (0, 0)),
+        ({"source": "central-bus", "target": "central-tram", "transfer_seconds": "45"}, (45, 0)),
+        ({"departure": "2030-03-05T00:10"}, (45 * 60, 1)),
+        ({"departure": "2030-05-01T07:30"}, (17 * 3600 + 25 * 60, 1)),
+        ({"departure": "2030-03-04T06:30Z"}, (2400, 2)),
+        # The clocks go forward at 02:00, and back at 03:00.
+        ({"target": "market", "departure": "2030-03-31T01:00"}, (4 * 3600 + 300, 1)),
+        ({"target": "market", "departure": "2030-10-27T02:30+02:00"}, (4 * 3600 + 2100, 1)),
+        ({"departure": "2031-03-04T07:30"}, None),
+    ],
+)
+def test_journeys_in_the_example_town(changes, expected):
+    assert solved(graphsolve.read(TOWN, **JOURNEY | changes)) == expected
+
+
+def test_blank_times_follow_the_distance_where_it_is_given():
+    tables = read_feed(TOWN).to_json()
+    for call, distance in zip(tables["stop_times"], (0, 200, 1000), strict=False):
+        call["shape_dist_traveled"] = distance
+    assert solved(Transit(tables, **JOURNEY | {"target": "market"})) == (120, 1)
+
+
+@pytest.mark.parametrize(
+    ("leg", "changes", "step", "reason"),
+    [
+        (0, {"from": "market"}, 1, "the traveller is at 'harbour'"),
+        (0, {"departure": "2030-03-04T07:20:00"}, 1, "there only at"),
+        (0, {"departure": "2030-03-04T07:31:00"}, 1, "takes no one on"),
+        (0, {"arrival": "2030-03-04T07:39:00"}, 1, "lets no one off"),
+        (0, {"trip": "ghost"}, 1, "not a trip"),
+        (1, {"arrival": "2030-03-04T07:42:00"}, 2, "takes 180 seconds"),
+        (1, {"to": "airport"}, 2, "no such change"),
+        (2, {"trip": None, "mode": "walk"}, 3, "two walks"),
+        (2, {"to": "college", "arrival": "2030-03-04T07:58:00"}, None, "not at the target"),
+        (2, {"departure": "2030-03-05T07:51:00", "arrival": "2030-03-05T08:10:00"}, 3, "24 hours"),
+    ],
+)
+def test_the_verifier_names_the_first_bad_leg(leg, changes, step, reason):
+    problem = graphsolve.read(TOWN, **JOURNEY)
+    answer = graphsolve.solve(problem).solution.to_json()
+    answer["legs"][leg] |= changes
+    verdict = graphsolve.verify(problem, answer)
+    assert (verdict.valid, verdict.step) == (False, step)
+    assert reason in verdict.reason
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace(",", ";"),
+        lambda text: text.replace(",", ", ").replace("\n", ",\n\n,,\n"),
+        lambda text: "An export\n\n" + text.split("\n")[0].upper() + text[text.index("\n") :],
+        lambda text: '"' + text.strip().replace(",", '","').replace("\n", '"\n"') + '"',
+    ],
+)
+def test_a_feed_reads_as_people_save_and_zip_it(saved, tmp_path):
+    with zipfile.ZipFile(tmp_path / "feed.zip", "w") as archive:
+        archive.writestr("__MACOSX/town/._stops.txt", "")
+        for file in TOWN.iterdir():
+            archive.writestr(f"town/{file.name}", saved(file.read_text()))
+    assert read_feed(tmp_path / "feed.zip").to_json() == read_feed(TOWN).to_json()
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        ("stop_times", "06:10:00", "6h10", "stop_times.txt, line 4: '6h10': arrival_time must be a time"),
+        ("stop_times", "24:55:00", "00:55:00", "line 20: .* must not go back"),
+        ("stop_times", "market", "bazaar", "'bazaar': stop_id must be an id from stops"),
+        ("stop_times", "06:00:00,06:00:00,harbour", ",,harbour", "first and last stop"),
+        ("stops", "stop_id", "id", "column named stop_id"),
+        ("stops", "park,Park", "park,Airport", None),
+        ("stops", "museum,Museum", "park,Museum", "stop_id of its own"),
+        ("agency", "Europe/Prague", "Europe", "time zone"),
+        ("frequencies", "600", "0", "1 or more"),
+        ("calendar", "20301231", "31.12.2030", "end_date must be a date"),
+    ],
+)
+def test_a_broken_feed_is_refused_with_its_line(file, old, new, message, tmp_path):
+    path = shutil.copytree(TOWN, tmp_path / "town") / f"{file}.txt"
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(InputError, match=message or "names 2 stops; give one of the ids park, airport"):
+        graphsolve.read(path.parent, **JOURNEY)
