@@ -40,7 +40,7 @@ from graphsolve.tasks.scenes.types import (
 
 _BARE_WIDTH = 720
 _RADIUS_PER_SPACING = 0.36
-_SMALLEST_RADIUS, _LARGEST_RADIUS = 0.7, 22
+_SMALLEST_RADIUS, _LARGEST_RADIUS = 0.45, 22
 _SMALLEST_OUTLINED = 2.2
 _LONGEST_INSIDE = 4
 _FEW_LABELS = 45
@@ -182,7 +182,7 @@ class _Fitting:
         cover = max(lengths[until == FOREVER].sum() * width / self._area, 1e-9)
         opacity = min(max(0.055 / cover, 0.03), 0.75) if layer.width <= 1 else min(max(0.6 / cover, 0.1), 1)
         if layer.width > 1:
-            width *= min(max(0.09 / cover, 0.3), 1)
+            width *= min(max(0.09 / cover, 0.3 if self._radius > 1 else 0.15), 1)
         items: list[AnyItems] = [
             Strokes(since, until, tails, heads, layer.colour, width, opacity, layer.dashed, True)
         ]
@@ -202,7 +202,7 @@ class _Fitting:
             size = radius * min(1.15 if radius < 14 else 0.95, 2.5 / max(longest, 1))
         else:
             room = 9 if len(texts) <= _FEW_LABELS else 4.5
-            size = 13.5 if layer.always else min(13.5, radius * min(0.9, room / max(longest, 1)))
+            size = 13.5 if layer.always else min(15, radius * min(0.9, room / max(longest, 1)))
         clearance = max(1.7 * radius, 12 * layer.always) + 0.7 * size
         points = points + np.array([0, {"above": -clearance, "below": clearance}.get(place, 0)])
         if place != "inside":

@@ -1,7 +1,7 @@
 """A scene laid out in pixels, y down: all that matplotlib and the web page need in order to draw it.
 
-Time runs from 0 to `Drawing.last`. Its whole part is the state, and its fraction moves the agent on and
-draws out the lines of the next state.
+Time runs from 0 to `Drawing.last`, and a whole number is that state. Between two states the caption already
+names the step, the agent glides, the map's new lines grow, and all else changes halfway.
 """
 
 from __future__ import annotations
@@ -113,6 +113,7 @@ class Texts(Items):
     room: float = WIDTH
     halo: bool = False
     optional: bool = False
+    is_caption: bool = False
 
 
 AnyItems = Strokes | Stamps | Texts

@@ -24,7 +24,7 @@ OnFrame = Callable[[int, int], object]
 _FRAMES_PER_SECOND = 20
 _OPENING_TICKS, _CLOSING_TICKS = 14, 50
 # A crowded drawing gets fewer frames, each shown for longer.
-_ITEMS_IN_ALL_FRAMES = 2_000_000
+_ITEMS_IN_ALL_FRAMES = 6_000_000
 _FEWEST_FRAMES = 16
 _UNCHANGED = 255
 

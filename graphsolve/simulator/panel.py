@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -73,7 +74,7 @@ def _runs(values: Sequence[Any]) -> tuple[States, States, list[Any]]:
     return np.array(starts, np.int64), np.array([*starts[1:], FOREVER]), [values[state] for state in starts]
 
 
-def _ticker(x: float, y: float, values: Sequence[str], size: float, room: float, bold: bool) -> Texts:
+def _ticker(x: float, y: float, values: Sequence[str], size: float, room: float, bold: bool = False) -> Texts:
     since, until, texts = _runs(values)
     return Texts(*timed((x, y), since, until), list(map(printable, texts)), INK, size, bold=bold, room=room)
 
@@ -140,6 +141,6 @@ def _foot(scene: Scene, last: int) -> Iterator[AnyItems]:
     captions = [*scene.captions, *([scene.bad_step.caption] if scene.bad_step else [])]
     verdict = _paragraph(scene.verdict, 105, 2)
     lift = 6 * (len(verdict) > 1)
-    yield _ticker(left, top + 28 - lift, captions, 20, room, bold=False)
+    yield replace(_ticker(left, top + 28 - lift, captions, 20, room), is_caption=True)
     rows = [(left, top + 58 - 2 * lift + 20 * row) for row in range(len(verdict))]
     yield Texts(*timed(rows, last), verdict, RED if scene.invalid else BLUE, 15.5, bold=True, room=room)

@@ -5,6 +5,7 @@ They talk to the renderer directly: an artist or a path for each item would cost
 
 from __future__ import annotations
 
+import math
 import warnings
 from collections.abc import Sequence
 from functools import lru_cache
@@ -56,6 +57,10 @@ class Layers(Artist):
             for items in drawing.map
         )
 
+    @property
+    def _nearest_state(self) -> int:
+        return int(self.time + 0.5)
+
     def draw(self, renderer: Any) -> None:
         self._page = Affine2D(self.get_transform().get_matrix())
         self._zoom = abs(self._page.get_matrix()[0, 0])
@@ -89,7 +94,7 @@ class Layers(Artist):
 
     def _strokes(self, renderer: Any, items: Strokes) -> None:
         state, fraction = divmod(self.time, 1)
-        shown = items.shown(int(state))
+        shown = items.shown(int(state) if items.grows else self._nearest_state)
         segments = np.stack((items.points[shown], items.heads[shown]), axis=1)
         if fraction and items.grows:
             coming = items.since == state + 1
@@ -110,7 +115,7 @@ class Layers(Artist):
             renderer.draw_path(pen, path, self._page)
 
     def _stamps(self, renderer: Any, items: Stamps) -> None:
-        shown = items.shown(int(self.time))
+        shown = items.shown(self._nearest_state)
         points = items.points[shown] + (self._drawing.agent(self.time) if items.carried else 0)
         pen, shape = self._pen(renderer, items.outline, items.width), _SHAPES[items.shape]
         fill = items.fill and to_rgba(items.fill)
@@ -125,7 +130,8 @@ class Layers(Artist):
     def _texts(self, renderer: Any, items: Texts) -> None:
         no_pen, halo = self._pen(renderer, None, 0), self._pen(renderer, PAPER, 1.1 * items.size)
         halo.set_capstyle("round")
-        for index in items.shown(int(self.time)).tolist():
+        state = math.ceil(self.time) if items.is_caption else self._nearest_state
+        for index in items.shown(state).tolist():
             path, left, right = _lettering(items.texts[index], items.bold)
             size = min(items.size, items.room / (right or 1))
             x, y = items.points[index]

@@ -88,7 +88,7 @@ def test_a_long_solution_is_sampled_to_a_short_movie():
     problem = graphsolve.TSP(coordinates=np.random.default_rng(0).random((20_000, 2)))
     times, ticks = zip(*schedule(simulate(problem, Tour(np.arange(20_000))).drawing), strict=True)
     assert (times[0], times[-1]) == (0, 20_000)
-    assert 16 <= len(times) <= 100
+    assert 16 <= len(times) <= 150
     assert 15 <= sum(ticks) / 20 <= 25
 
 

@@ -81,6 +81,24 @@ def test_graph_solutions_stop_where_the_verifier_does(task, fault):
     assert simulation.verdict.reason in " ".join(words(simulation.drawing.panel, simulation.steps))
 
 
+@pytest.mark.parametrize(
+    ("task", "stranger"),
+    [
+        ("gridworld", [-4, 10**30]),
+        ("gridworld", "x"),
+        ("minigrid", 7),
+        ("subgridworld", 9),
+        ("nav2d", [3, 0]),
+    ],
+)
+def test_navigation_solutions_stop_where_the_verifier_does(task, stranger):
+    problem, solution = solved(task)
+    ((key, steps),) = solution.to_json().items()
+    simulation = of_json(problem, **{key: [*steps[:-1], stranger]})
+    assert simulation.steps == simulation.verdict.step == len(steps)
+    assert simulation.verdict.reason in " ".join(words(simulation.drawing.panel, simulation.steps))
+
+
 @pytest.mark.parametrize("task", GRAPH_TASKS)
 def test_a_readout_ends_at_the_verifiers_objective(task):
     problem, solution = solved(task)

@@ -28,7 +28,7 @@ function agent(time) {
 
 const painters = {
   Strokes(pen, items, time) {
-    const state = Math.floor(time);
+    const state = items.grows ? Math.floor(time) : Math.round(time);
     const segments = shown(items, state).map((index) => [at(items.points, index), at(items.heads, index)]);
     for (const index of items.grows && time % 1 ? shown(items, state + 1) : []) {
       const tail = at(items.points, index);
@@ -54,7 +54,7 @@ const painters = {
     pen.fillStyle = items.fill;
     pen.strokeStyle = items.outline;
     pen.lineWidth = items.width;
-    for (const index of shown(items, Math.floor(time))) {
+    for (const index of shown(items, Math.round(time))) {
       const [x, y] = at(items.points, index);
       const angle = items.angles ? at(items.angles, index) : 0;
       const cosine = items.radius * Math.cos(angle);
@@ -81,7 +81,7 @@ const painters = {
     pen.strokeStyle = PAPER;
     pen.lineWidth = 44;
     pen.lineCap = "round";
-    for (const index of shown(items, Math.floor(time))) {
+    for (const index of shown(items, items.is_caption ? Math.ceil(time) : Math.round(time))) {
       const [x, y] = at(items.points, index);
       const text = [items.texts[index], x / scale, y / scale + 14.5, items.room / scale];
       if (items.halo) {

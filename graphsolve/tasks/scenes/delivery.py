@@ -15,6 +15,7 @@ from graphsolve.tasks.scenes.palette import AGENT, INK, category
 from graphsolve.tasks.scenes.types import FOREVER, AnyLayer, Carried, Labels, Marks, Readout, Scene, Style
 from graphsolve.tasks.scenes.words import counted, figure
 from graphsolve.tasks.solutions import Walk
+from graphsolve.tasks.weights import Ints
 
 _MOST_CLOCKS = 5
 _MOST_LABELLED_PRODUCTS = 8
@@ -40,7 +41,7 @@ def scene(problem: PerishableDelivery, solution: Walk, verdict: Verdict) -> Scen
         over.append(Marks(pickup, parcel, until=collected[product]))
         over.append(Marks(dropoff, Style(parcel.shape, None, parcel.fill, 1.35, 7, 2.4)))
         over.append(Marks(dropoff, parcel, since=delivered[product]))
-    over += [*_site_labels(problem, network), Carried(AGENT, legend="courier")]
+    over += [*_site_labels(problem, network, collected), Carried(AGENT, legend="courier")]
     for product in range(min(count, _MOST_LABELLED_PRODUCTS)):
         parcel, angle = replace(category(product), size=0.5, least=4), 0.75 * product + 0.5
         offset = 3.4 * np.cos(angle), 3.4 * np.sin(angle)
@@ -67,7 +68,7 @@ def _products(products: list[int]) -> str:
     return f"product{'s' * (len(products) > 1)} " + ", ".join(str(product + 1) for product in products)
 
 
-def _site_labels(problem: PerishableDelivery, network: Network) -> list[Labels]:
+def _site_labels(problem: PerishableDelivery, network: Network, collected: Ints) -> list[Labels]:
     sites = defaultdict(list)
     for number, (pickup, dropoff) in enumerate(problem.products.tolist(), 1):
         sites[pickup].append(f"pick up {number}")
@@ -76,7 +77,10 @@ def _site_labels(problem: PerishableDelivery, network: Network) -> list[Labels]:
         [", ".join(jobs) for jobs in sites.values()],
         len(problem.products) <= _MOST_LABELLED_PRODUCTS,
     )
-    return [Labels(network.points[list(sites)], texts, INK, "above", always)]
+    until = np.zeros(len(network.points), np.int64)
+    until[problem.products[:, 0]] = collected
+    until[problem.products[:, 1]] = FOREVER
+    return [Labels(network.points[list(sites)], texts, INK, "above", always, until=until[list(sites)])]
 
 
 def _clock(

@@ -37,6 +37,9 @@ def arrange(count: int, tails: ArrayLike, heads: ArrayLike, lengths: ArrayLike |
     else:
         own_springs = len(pivots) < count and lengths is None
         points = _relax_to_pivots(points, pivots, distances, edges if own_springs else edges[:, :0])
+    if joined.nnz == 2 * count + 2 and (np.bincount(edges.ravel(), minlength=count) == 2).all():
+        # A single cycle is clearest as a plain ring.
+        return _landscape(points)
     few_edges = edges.shape[1] <= _MOST_EDGES_KEPT_CLEAR and lengths is None
     return _spread(_landscape(points), edges if few_edges else None)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from graphsolve.tasks.base import Verdict
 from graphsolve.tasks.painter import COLOURS, CONTAINERS, MOVE, PAINT, Painter, Painting, Plan
 from graphsolve.tasks.scenes.layout import MOST_NAMED_NODES, arrange, spacing_of, widened
-from graphsolve.tasks.scenes.palette import GREY, INK, NODE, PAPER, SLATE, category
+from graphsolve.tasks.scenes.palette import GREY, INK, NODE, PAPER, SILVER, SLATE, category
 from graphsolve.tasks.scenes.types import (
     FOREVER,
     AnyLayer,
@@ -30,7 +30,7 @@ from graphsolve.tasks.scenes.words import counted
 _EMPTY = COLOURS
 _TRAIL_STEPS = 4
 _PAINTER = Style("circle", None, INK, size=1.4, least=10, weight=3)
-_SOURCE = Style("circle", GREY, SLATE, size=1.65, least=6.5)
+_SOURCE = Style("circle", SILVER, SLATE, size=1.65, least=6.5)
 
 # An environment draws one problem many times.
 _layouts: WeakKeyDictionary[Painter, Points] = WeakKeyDictionary()

@@ -5,6 +5,7 @@ from graphsolve.tasks.scenes.types import Shape, Style
 PAPER = "#ffffff"
 MIST = "#f1f3f6"
 FAINT = "#cfd5dd"
+SILVER = "#b0b9c6"
 GREY = "#8893a2"
 SLATE = "#4d5868"
 INK = "#18202c"
