@@ -13,7 +13,7 @@ from benchmarks import GRAPHSOLVE, print_table, time_command
 from graphsolve import bench, formats
 from graphsolve.settings import SOLVERS
 
-INSTANCES, FRESH_INSTANCES, ROWS, TRACE_STEPS = 1000, 50, 10_000, 50
+INSTANCES, FRESH_INSTANCES, ROWS, TRACE_STEPS = 1000, 20, 10_000, 50
 _TASKS = ("painter", "shortest-path", "mst", "tsp", "coloring")
 
 
