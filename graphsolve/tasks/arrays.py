@@ -15,7 +15,7 @@ def stable_sort(keys: Ints, bound: int) -> tuple[Ints, Ints]:
         return keys[order], order
     # Sorting values is several times faster than argsort, so each key carries its place in its low bits.
     packed = keys << bits
-    packed |= np.arange(len(keys))
+    packed |= np.arange(len(keys), dtype=np.uint32)
     packed.sort()
     order = packed & ((1 << bits) - 1)
     packed >>= bits

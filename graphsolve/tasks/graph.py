@@ -53,7 +53,8 @@ class Graph:
     # The rule that gives each pair's distance, for a graph of points.
     metric: str | None = None
     self_loops = 0
-    _heaviest: Units | None = None
+    # The edges that were given more than once, with each weight that they were given.
+    _parallel: tuple[Ints, Units] | None = None
 
     def __init__(
         self,
@@ -74,9 +75,7 @@ class Graph:
         )
         if not len(tails) == len(heads) == len(units):
             raise InputError(f"there are {len(tails)} tails, {len(heads)} heads and {len(units)} weights")
-        keys, kept = self._keys_of(tails, heads), tails != heads
-        self.self_loops = len(kept) - int(np.count_nonzero(kept))
-        self._set_edges(*((keys[kept], units[kept]) if self.self_loops else (keys, units)))
+        self._set_edges(self._keys_of(tails, heads), units, np.flatnonzero(tails == heads))
 
     def _set_nodes(self, nodes: int | Iterable[Hashable], positions: Any) -> None:
         if isinstance(nodes, int | np.integer):
@@ -108,24 +107,20 @@ class Graph:
         keys |= heads
         return keys
 
-    def _set_edges(self, keys: Ints, units: Units) -> None:
-        if not (keys[1:] > keys[:-1]).all():
-            keys, order = stable_sort(keys, self.node_count << self._bits)
+    def _set_edges(self, keys: Ints, units: Units, loops: Ints) -> None:
+        self.self_loops = len(loops)
+        if len(loops) or not (keys[1:] > keys[:-1]).all():
+            # Self loops get the highest key, so that sorting also sets them aside.
+            keys[loops] = highest = self.node_count << self._bits
+            keys, order = (array[: len(array) - len(loops)] for array in stable_sort(keys, highest))
             units = units[order]
-            first = np.concatenate(([True], keys[1:] != keys[:-1]))
-            if not first.all():
-                keys, units = keys[first], self._merge_parallel(units, first)
+            repeated = np.flatnonzero(keys[1:] == keys[:-1]) + 1
+            if len(repeated):
+                edges, others = repeated - np.arange(1, len(repeated) + 1), units[repeated]
+                keys, units = np.delete(keys, repeated), np.delete(units, repeated)
+                self._parallel = np.concatenate((edges, edges)), np.concatenate((others, units[edges]))
+                np.minimum.at(units, edges, others)
         self._keys, self.weights = keys, units
-
-    def _merge_parallel(self, units: Units, first: Mask) -> Units:
-        later = np.flatnonzero(~first)
-        edges, others = later - np.arange(1, len(later) + 1), units[later]
-        lightest = units[first]
-        if (lightest[edges] != others).any():
-            self._heaviest = lightest.copy()
-            np.maximum.at(self._heaviest, edges, others)
-            np.minimum.at(lightest, edges, others)
-        return lightest
 
     def __repr__(self) -> str:
         return f"<{'directed ' * self.directed}graph of {self.node_count} nodes and {self.edge_count} edges>"
@@ -167,9 +162,11 @@ class Graph:
 
     def heaviest(self) -> Graph:
         """Return the graph that keeps the heaviest of parallel edges."""
-        if self._heaviest is None:
+        if self._parallel is None:
             return self
-        graph = self.with_edges(self.tails, self.heads, self._heaviest)
+        units = self.weights.copy()
+        np.maximum.at(units, *self._parallel)
+        graph = self.with_edges(self.tails, self.heads, units)
         graph.self_loops = self.self_loops
         return graph
 
