@@ -74,7 +74,7 @@ def build(view: Denser, backend: str, static: bool = False) -> PlanningEncoding[
 
 
 def _add_finish(turns: Turns, turn: int, view: Denser, size: _Counter, edges: _Counter) -> int:
-    """End a plan that is dense enough. It pays its shortfall from the returned ceiling, in steps of the resolution."""
+    """End a plan that is dense enough, at the cost of its shortfall from a ceiling. Return the ceiling."""
     levels = {
         (nodes, inner): inner * view.resolution // nodes
         for nodes in range(1, view.most + 1)

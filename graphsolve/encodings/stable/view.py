@@ -22,7 +22,7 @@ LARGEST_COMPLEMENT = 4_000
 
 @dataclass(frozen=True)
 class StableSets:
-    """A stable set with the total gain `g` costs `-g` on `scale`, and `solution` turns it into the task's answer.
+    """A stable set that gains `g` costs `-g` on `scale`, and `solution` turns it into the task's answer.
 
     The edges of `graph` are the conflicts or, if `complemented`, the pairs that do not conflict.
     """
@@ -38,12 +38,12 @@ class StableSets:
     @cached_property
     def conflicts(self) -> Graph:
         """The pairs that may not both be chosen."""
-        return _complement(self.graph) if self.complemented else self.graph
+        return complement(self.graph) if self.complemented else self.graph
 
     @cached_property
     def compatible(self) -> Graph:
         """The pairs that may both be chosen."""
-        return self.graph if self.complemented else _complement(self.graph)
+        return self.graph if self.complemented else complement(self.graph)
 
     @property
     def conflict_count(self) -> int:
@@ -67,6 +67,13 @@ class StableSets:
         scale = replace(self.scale, offset=self.scale.objective(-int(self.gains[taken].sum())))
         solution = partial(_with_taken, self.solution, nodes, taken)
         return StableSets(self.graph.subgraph(nodes), self.complemented, self.gains[nodes], scale, solution)
+
+    def component(self, nodes: Ints) -> StableSets:
+        """Return a connected component, given in ascending order, without a pass over the whole graph."""
+        near = [self.graph.neighbours(node) for node in nodes.tolist()]
+        tails = np.repeat(np.arange(len(nodes)), self.graph.degrees[nodes])
+        graph = Graph(len(nodes), tails, nodes.searchsorted(np.concatenate(near)))
+        return StableSets(graph, False, self.gains[nodes], Scale(maximise=True), NodeSet)
 
 
 def stable_sets(problem: NodeSetProblem) -> StableSets:
@@ -106,7 +113,8 @@ def _with_taken(solution: Callable[[Ints], NodeSet], nodes: Ints, taken: Ints, c
     return solution(np.sort(np.concatenate([taken, nodes[chosen]])))
 
 
-def _complement(graph: Graph) -> Graph:
+def complement(graph: Graph) -> Graph:
+    """Return the graph of the pairs that no edge joins."""
     if graph.node_count > LARGEST_COMPLEMENT:
         raise UnsupportedError(
             f"a named back end finds cliques among at most {LARGEST_COMPLEMENT:,} nodes, and this graph has "

@@ -1,0 +1,103 @@
+"""The work of the worker processes on a colouring."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from graphsolve import solvers
+from graphsolve.encodings.coloring.greedy import dsatur
+from graphsolve.encodings.neighbours import neighbour_sets
+from graphsolve.encodings.stable.view import complement
+from graphsolve.search import Search
+from graphsolve.strategies.coloring.columns import class_cover
+from graphsolve.strategies.coloring.reduce import Kernel
+from graphsolve.strategies.sets.solving import Stage, encoded, solve_view, until_stalled
+from graphsolve.tasks.coloring import Coloring
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.solutions import ColorClasses
+from graphsolve.tasks.weights import Ints
+
+# In steps of a few milliseconds each.
+_PATIENCE = 100
+_CLIQUE_STEPS = 1_500
+_COVER_NODES = 300
+# Past this many clauses the SAT solver takes much memory, and proves nothing in reasonable time.
+_MOST_CLAUSES = 3_000_000
+
+
+def improve(problem: Coloring, search: Search[ColorClasses], endless: bool) -> None:
+    """Find the largest clique, and take colours away by tabu search: to the end, or until that stalls."""
+    kernel = Kernel(problem.graph, int(search.bound or 0))
+    search.offer(kernel.solution(np.array(dsatur(neighbour_sets(kernel.graph)), np.int64)), "greedy")
+    if search.done:
+        return
+    steps, opening = (
+        _fewer_and_fewer(kernel, search),
+        Stage(search, None if endless else search.time_left / 3),
+    )
+    until_stalled(steps, opening, _PATIENCE // 10)
+    if not opening.done and len(clique := _largest_clique(kernel.graph)[0]) > len(search.shared["clique"]):
+        search.share("clique", kernel.nodes[clique])
+        search.prove_bound(len(clique), "clique")
+    until_stalled(steps, opening, _PATIENCE + kernel.graph.node_count // 100)
+    if search.settings.backend == "auto" and kernel.graph.node_count <= _COVER_NODES and not search.done:
+        cover_by_classes(kernel, Stage(search, search.time_left * 2 / 3))
+    if endless:
+        until_stalled(steps, search, math.inf)
+
+
+def ascend(problem: Coloring, search: Search[ColorClasses]) -> None:
+    """Ask SAT whether the bound's number of colours is enough, and raise the bound while it is not."""
+    while not search.done and _is_too_few(problem, search, int(search.bound or 0)):
+        pass
+
+
+def _is_too_few(problem: Coloring, search: Search[ColorClasses], colors: int) -> bool:
+    kernel = Kernel(problem.graph, colors)
+    if kernel.graph.edge_count * colors > _MOST_CLAUSES:
+        return False
+    stage = Stage(search, outdated=lambda: search.bound != colors)
+    encoding = encoded("coloring", kernel.palette(colors, search.shared["clique"]), "sat")
+    if solvers.solve(replace(encoding, restricted=True), stage, "sat") and search.objective != colors:
+        search.prove_bound(colors + 1, "sat")
+    return search.bound != colors
+
+
+def cover_by_classes(kernel: Kernel, search: Search[ColorClasses]) -> None:
+    """Solve by ILP over the stable sets that are large enough to be classes of a better colouring."""
+    graph = kernel.graph
+    largest, proved = _largest_clique(complement(graph))
+    if not proved:
+        return
+    search.prove_bound(-(-graph.node_count // len(largest)), "stable-set")
+    smallest = graph.node_count - (int(search.objective or 0) - 2) * len(largest)
+    view = None if search.done else class_cover(neighbour_sets(graph), smallest, kernel.solution)
+    if view is not None:
+        solve_view("cover", view, search, "ilp")
+
+
+def _largest_clique(graph: Graph) -> tuple[Ints, bool]:
+    # The job that asks SAT has no use for Numba's import.
+    from graphsolve.strategies.stable.branch import heaviest_clique
+
+    return heaviest_clique(graph, np.ones(graph.node_count, np.int64), np.zeros(1, np.int64), _CLIQUE_STEPS)
+
+
+def _fewer_and_fewer(kernel: Kernel, search: Search[ColorClasses]) -> Iterator[None]:
+    from graphsolve.strategies.coloring.tabu import recolor
+
+    for attempt in count():
+        assert search.best is not None
+        known, start = len(search.best.classes), kernel.colors_in(search.best)
+        ranks = np.argsort(np.argsort(-np.bincount(start, minlength=known), kind="stable"))
+        for colors in recolor(kernel.graph, ranks[start], known - 1, search.settings.seed + attempt):
+            if colors is not None:
+                search.offer(kernel.solution(colors), "tabu-search")
+            yield
+            if search.objective != known:
+                break

@@ -1,0 +1,112 @@
+"""Tabu search for a colouring with a given number of colours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import cycle
+
+import numpy as np
+
+from graphsolve.jit import compiled
+from graphsolve.strategies.sets.chance import below, dice
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.weights import Ints
+
+_WORK = 1_500_000
+# With more clashing nodes than this, each move looks at only so many.
+_WINDOW = 100
+# A short memory searches deeply, and a long one gets off plateaus.
+_TENURES = (10, 10, 10, 10, 30, 10, 10, 100)
+# The rows of the state.
+_COLOR, _PLACE, _CLASHING, _TOTALS = range(4)
+_CLASHING_COUNT, _CLOCK, _CLASHES, _FEWEST = range(4)
+
+
+def recolor(graph: Graph, start: Ints, count: int, seed: int) -> Iterator[Ints | None]:
+    """Yield None now and then, and at last a colouring. It keeps the colours of `start` below `count`."""
+    arcs, size = graph.adjacency, graph.node_count
+    state = np.zeros((4, max(size, 4)), np.int64)
+    state[_COLOR, :size], state[_PLACE], state[_TOTALS, _FEWEST] = start, -1, graph.edge_count
+    around, tabu = np.zeros((size, count), np.int64), np.zeros((size, count), np.int64)
+    _settle(arcs.offsets, arcs.heads, state, around)
+    rolls = dice(seed)
+    for tenure in cycle(_TENURES):
+        _search(arcs.offsets, arcs.heads, state, around, tabu, tenure, rolls)
+        if not state[_TOTALS, _CLASHING_COUNT]:
+            yield state[_COLOR, :size]
+            return
+        yield None
+
+
+@compiled
+def _settle(offsets: Ints, heads: Ints, state: Ints, around: Ints) -> None:
+    """Count the colours around each node, giving those that lost theirs the least disputed one."""
+    size, count = around.shape
+    for lost in (False, True):
+        for node in range(size):
+            if (state[_COLOR, node] >= count) == lost:
+                if lost:
+                    state[_COLOR, node] = 0
+                    for color in range(count):
+                        if around[node, color] < around[node, state[_COLOR, node]]:
+                            state[_COLOR, node] = color
+                state[_TOTALS, _CLASHES] += around[node, state[_COLOR, node]]
+                for arc in range(offsets[node], offsets[node + 1]):
+                    around[heads[arc], state[_COLOR, node]] += 1
+    for node in range(size):
+        _review(state, around, node)
+
+
+@compiled
+def _review(state: Ints, around: Ints, node: int) -> None:
+    """Keep a node on the list of clashing nodes exactly while it clashes."""
+    place, clashes = state[_PLACE, node], around[node, state[_COLOR, node]]
+    if clashes and place < 0:
+        state[_PLACE, node] = state[_TOTALS, _CLASHING_COUNT]
+        state[_CLASHING, state[_PLACE, node]] = node
+        state[_TOTALS, _CLASHING_COUNT] += 1
+    elif not clashes and place >= 0:
+        state[_TOTALS, _CLASHING_COUNT] -= 1
+        last = state[_CLASHING, state[_TOTALS, _CLASHING_COUNT]]
+        state[_CLASHING, place], state[_PLACE, last] = last, place
+        state[_PLACE, node] = -1
+
+
+@compiled
+def _search(
+    offsets: Ints, heads: Ints, state: Ints, around: Ints, tabu: Ints, tenure: int, rolls: Ints
+) -> None:
+    totals, count, work = state[_TOTALS], around.shape[1], 0
+    while totals[_CLASHING_COUNT] and work < _WORK:
+        totals[_CLOCK] += 1
+        clock, record, window = (
+            totals[_CLOCK],
+            totals[_FEWEST] - totals[_CLASHES],
+            min(totals[_CLASHING_COUNT], _WINDOW),
+        )
+        first = below(rolls, totals[_CLASHING_COUNT] - window + 1)
+        mover, new, least, ties = -1, 0, 1 << 60, 0
+        for place in range(first, first + window):
+            node = state[_CLASHING, place]
+            old = state[_COLOR, node]
+            for color in range(count):
+                change = around[node, color] - around[node, old]
+                if change <= least and color != old and (tabu[node, color] < clock or change < record):
+                    ties = 1 if change < least else ties + 1
+                    if not below(rolls, ties):
+                        mover, new, least = node, color, change
+        work += window * count + 20
+        if mover < 0:
+            continue
+        old, state[_COLOR, mover] = state[_COLOR, mover], new
+        tabu[mover, old] = clock + below(rolls, tenure) + totals[_CLASHING_COUNT] * 3 // 5
+        totals[_CLASHES] += least
+        totals[_FEWEST] = min(totals[_FEWEST], totals[_CLASHES])
+        work += offsets[mover + 1] - offsets[mover]
+        for arc in range(offsets[mover], offsets[mover + 1]):
+            other = heads[arc]
+            around[other, old] -= 1
+            around[other, new] += 1
+            if state[_COLOR, other] == old or state[_COLOR, other] == new:
+                _review(state, around, other)
+        _review(state, around, mover)

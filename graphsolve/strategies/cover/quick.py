@@ -1,0 +1,74 @@
+"""A first cover and a bound, with no solver and nothing compiled."""
+
+from __future__ import annotations
+
+import heapq
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from graphsolve.encodings.cover.view import SetCover
+from graphsolve.encodings.neighbours import lists_by
+from graphsolve.search import Search
+from graphsolve.strategies.cover.reduce import Reducer
+from graphsolve.strategies.sets.solving import report_on
+from graphsolve.tasks.solutions import NodeSet
+from graphsolve.tasks.weights import Ints
+
+_STEP_DECAY = 0.97
+
+
+def reduced(view: SetCover[NodeSet], search: Search[NodeSet]) -> SetCover[NodeSet]:
+    """Shrink a view, give it a greedy start, and report both."""
+    view = Reducer(view).kernel()
+    start = greedy_cover(view)
+    search.offer(view.solution(start), "greedy" if len(start) else "reductions")
+    report_on(view.scale, search, "reductions").bound(0)
+    return replace(view, start=start)
+
+
+def greedy_cover(view: SetCover[Any]) -> Ints:
+    """Take the set that is cheapest per new element until all are covered, then drop those not needed."""
+    members, costs = lists_by(view.sets, view.elements, len(view.costs)), view.costs.tolist()
+    queue = sorted((costs[each] / len(held), each) for each, held in enumerate(members) if held)
+    holders, chosen, uncovered = [0] * view.element_count, [], view.element_count
+    while uncovered:
+        price, each = heapq.heappop(queue)
+        new = [holders[element] for element in members[each]].count(0)
+        if new and costs[each] / new > price:
+            heapq.heappush(queue, (costs[each] / new, each))
+        elif new:
+            chosen.append(each)
+            uncovered -= new
+            for element in members[each]:
+                holders[element] += 1
+    needed = []
+    for each in sorted(chosen, key=costs.__getitem__, reverse=True):
+        if any(holders[element] == 1 for element in members[each]):
+            needed.append(each)
+        else:
+            for element in members[each]:
+                holders[element] -= 1
+    return np.sort(np.array(needed, np.int64))
+
+
+def price_bound(view: SetCover[Any], rounds: int) -> int:
+    """Return a Lagrangian bound on the cost: the elements' prices, less what each set would earn at them.
+
+    Any prices give a bound. Each round raises those of the elements that no profitable set holds.
+    """
+    sets, elements, size = view.sets, view.elements, len(view.costs)
+    prices = np.full(view.element_count, np.inf)
+    np.minimum.at(prices, elements, (view.costs / np.bincount(sets, minlength=size).clip(1))[sets])
+    best, step, drift = 0.0, 0.5 * prices, np.zeros(view.element_count)
+    for _ in range(rounds):
+        profits = np.bincount(sets, prices[elements], size) - view.costs
+        total = prices.sum()
+        best = max(best, total * (1 - 1e-9) - profits.clip(0).sum() * (1 + 1e-9))
+        holders = np.bincount(elements, (profits > 0)[sets], view.element_count)
+        drift = 0.7 * drift + 0.3 * (1 - holders).clip(-2)
+        prices = (prices + step * drift).clip(0)
+        step = step * _STEP_DECAY
+    return math.ceil(best)

@@ -1,0 +1,61 @@
+"""The work of the worker processes on the densest subgraph."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+from graphsolve.encodings.base import Request
+from graphsolve.encodings.densest.view import Denser, denser
+from graphsolve.search import Search
+from graphsolve.strategies.densest.quick import core, density_of, peel, solve_any_size
+from graphsolve.strategies.sets.solving import Stage, until_stalled
+from graphsolve.tasks.densest import DensestSubgraph
+from graphsolve.tasks.solutions import NodeSet
+
+_PATIENCE = 10
+# The stack holds a status for every node at every depth.
+_MOST_BRANCHING_NODES = 5_000
+
+
+def improve(problem: DensestSubgraph, search: Search[NodeSet], endless: bool) -> None:
+    """Anneal: to the end, or until that stalls if the proof is waiting for this thread."""
+    view = core(denser(problem, Request("auto")), search)
+    if not view.graph.edge_count:
+        return
+    if not endless:
+        search = Stage(search, search.time_left / 3)
+    until_stalled(_annealed(view, search), search, math.inf if endless else _PATIENCE + view.most // 20)
+
+
+def prove(problem: DensestSubgraph, search: Search[NodeSet]) -> None:
+    """Solve without the size limit, and branch if that does not settle it."""
+    view = denser(problem, Request("auto"))
+    solve_any_size(view, search)
+    view = core(view, search)
+    if search.done or view.graph.node_count > _MOST_BRANCHING_NODES:
+        return
+    from graphsolve.strategies.densest.branch import DenseSearch
+
+    tree = DenseSearch(view.graph, view.most, Fraction(search.objective or 0))
+    for nodes in tree.steps():
+        if nodes is not None:
+            search.offer(view.solution(nodes), "branch-and-bound")
+        if search.done:
+            return
+        tree.best = Fraction(search.objective or 0)
+    search.prove_exhausted("branch-and-bound")
+
+
+def _annealed(view: Denser, search: Search[NodeSet]) -> Iterator[None]:
+    from graphsolve.strategies.densest.local import anneal
+
+    graph = view.graph.subgraph(linked := view.graph.degrees.nonzero()[0])
+    start = peel(graph, view.most)[1]
+    for nodes in anneal(graph, start, search.settings.seed):
+        if nodes is not None:
+            best = nodes[peel(graph.subgraph(nodes), len(nodes))[0]]
+            if density_of(graph, best) > (search.objective or 0):
+                search.offer(view.solution(linked[best]), "annealing")
+        yield

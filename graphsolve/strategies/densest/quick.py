@@ -1,0 +1,106 @@
+"""Peeling, and the exact densest subgraph of any size by minimum cuts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from graphsolve.encodings.densest.view import Denser, densest_component
+from graphsolve.encodings.model import join
+from graphsolve.search import Search
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.solutions import NodeSet
+from graphsolve.tasks.weights import Ints
+
+# Each round of peeling removes one node in this many.
+_PEELED_ONE_IN = 24
+_CORE_ROUNDS = 100
+
+
+def peel(graph: Graph, most: int) -> tuple[Ints, Ints]:
+    """Remove the nodes of least degree. Of the sets of at most `most`, return the densest and the first."""
+    nodes, tails, heads = np.arange(graph.node_count), graph.tails, graph.heads
+    allowed = []
+    while size := len(nodes):
+        if size <= most:
+            allowed.append((len(tails) / size, nodes))
+        degrees = np.bincount(tails, minlength=size) + np.bincount(heads, minlength=size)
+        going = min(1 + size // _PEELED_ONE_IN, size - most if size > most else size)
+        kept = np.ones(size, bool)
+        kept[np.argpartition(degrees, going - 1)[:going]] = False
+        numbers, inner = np.cumsum(kept) - 1, kept[tails] & kept[heads]
+        nodes, tails, heads = nodes[kept], numbers[tails[inner]], numbers[heads[inner]]
+    return max(allowed, key=lambda pair: pair[0])[1], allowed[0][1]
+
+
+def density_of(graph: Graph, nodes: Ints) -> Fraction:
+    """Return the edges per node of a set."""
+    return Fraction(graph.subgraph(nodes).edge_count, len(nodes))
+
+
+def degree_bound(graph: Graph, most: int) -> Fraction:
+    """No set is denser than half the greatest degree, nor than a clique."""
+    return Fraction(min(int(graph.degrees.max(initial=0)), most - 1), 2)
+
+
+def core(view: Denser, search: Search[NodeSet]) -> Denser:
+    """Return the view of what could beat the incumbent: nodes with enough neighbours among each other."""
+    assert search.objective is not None
+    view = replace(view, beat=Fraction(search.objective))
+    graph, nodes = view.graph, np.arange(view.graph.node_count)
+    for _ in range(_CORE_ROUNDS):
+        kept = np.flatnonzero(graph.degrees >= view.least_degree)
+        if len(kept) == len(nodes):
+            break
+        graph, nodes = graph.subgraph(kept), nodes[kept]
+    if len(nodes) == 0:
+        search.prove_exhausted("reductions")
+    return Denser(graph, min(view.most, len(nodes)), view.beat, partial(_lift, view.solution, nodes))
+
+
+def solve_any_size(view: Denser, search: Search[NodeSet]) -> None:
+    """Find the densest set of any size. It gives a bound, and the optimum if it is small enough."""
+    view = core(view, search)
+    if search.done:
+        return
+    graph, nodes = view.graph, np.arange(view.graph.node_count)
+    # Peeling comes close, which saves most of the cuts.
+    best = peel(graph, len(nodes))[0]
+    density = max(density_of(graph, best), view.beat or Fraction(0))
+    while not search.done:
+        if len(part := densest_component(view.graph, best).nodes) <= view.most:
+            search.offer(view.solution(part), "min-cut")
+        kept = _surplus_set(graph, density)
+        if not len(kept):
+            search.prove_bound(density, "min-cut")
+            return
+        # The sets of greatest surplus shrink as the density rises.
+        graph, nodes = graph.subgraph(kept), nodes[kept]
+        best, density = nodes, Fraction(graph.edge_count, graph.node_count)
+
+
+def _surplus_set(graph: Graph, density: Fraction) -> Ints:
+    """Return the smallest set that maximises its edges less `density` times its nodes.
+
+    Each edge sends 1 to its ends, and each node drains at most `density`. The set is where flow backs up.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+
+    size, edges = graph.node_count, graph.node_count + np.arange(graph.edge_count)
+    source = size + len(edges)
+    tails = join([np.full(len(edges), source), edges, edges, np.arange(size)])
+    heads = join([edges, graph.tails, graph.heads, np.full(size, source + 1)])
+    capacities = join([np.full(3 * len(edges), density.denominator), np.full(size, density.numerator)])
+    network = csr_array((capacities.astype(np.int32), (tails, heads)), shape=(source + 2, source + 2))
+    residual = (network - maximum_flow(network, source, source + 1).flow) > 0
+    reached = breadth_first_order(residual, source, return_predecessors=False)
+    return np.sort(reached[reached < size]).astype(np.int64)
+
+
+def _lift(solution: Callable[[Ints], NodeSet], nodes: Ints, chosen: Ints) -> NodeSet:
+    return solution(nodes[chosen])

@@ -1,0 +1,1 @@
+"""What the stable, cover, coloring and densest families share."""

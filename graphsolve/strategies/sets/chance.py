@@ -1,0 +1,21 @@
+"""Random numbers for compiled loops. The state is an array, so a run repeats whichever thread it is on."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.jit import compiled
+from graphsolve.tasks.weights import Ints
+
+
+def dice(seed: int) -> Ints:
+    """Return a new state."""
+    return np.random.default_rng(seed).integers(2**62, size=1) | 1
+
+
+@compiled
+def below(state: Ints, limit: int) -> int:
+    """Draw a number from 0 up to a limit of at most 2^31."""
+    state[0] *= 6364136223846793005
+    drawn: int = (state[0] >> 32 & 0xFFFFFFFF) * limit >> 32
+    return drawn

@@ -1,0 +1,178 @@
+"""The work of a worker process on stable sets."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count, cycle, islice
+
+import numpy as np
+
+from graphsolve.encodings.model import join
+from graphsolve.encodings.neighbours import lists_by
+from graphsolve.encodings.stable.view import LARGEST_COMPLEMENT, StableSets, stable_sets
+from graphsolve.search import Search
+from graphsolve.solvers.report import Report
+from graphsolve.strategies.coloring.tabu import recolor
+from graphsolve.strategies.sets.solving import Stage, report_on, solve_view, until_stalled
+from graphsolve.strategies.stable.branch import CliqueSearch, heaviest_clique
+from graphsolve.strategies.stable.local import LocalSearch
+from graphsolve.strategies.stable.quick import greedy_set, reduced
+from graphsolve.tasks.node_sets import NodeSetProblem
+from graphsolve.tasks.solutions import NodeSet
+
+# Where more than this share of pairs conflict, the LP bound is too weak to help.
+_DENSE = 0.06
+# On sparse conflicts, branch and bound usually wins up to the first size, and never past the second.
+_SMALL, _MEDIUM = 250, 1_100
+# The rest is in steps of a few milliseconds each.
+_COMPONENT_STEPS = 500
+_OPENING_STEPS = 2_500
+_PARTITION_STEPS = 10
+_PATIENCE = 12
+_BRANCHING_PER_LOCAL_STEP = 8
+_NODES_PER_STEP = 2_000
+
+
+def auto(problem: NodeSetProblem, search: Search[NodeSet], kernel: StableSets | None) -> None:
+    """Search locally and branch on all threads. On sparse conflicts, one thread goes to ILP."""
+    view = _without_small_components(kernel or reduced(stable_sets(problem), search), search)
+    size, threads = view.graph.node_count, search.settings.threads
+    if search.done:
+        return
+    sparse = view.conflict_count <= _DENSE * size * size / 2
+    branching = view.complemented or size <= (_MEDIUM if sparse else LARGEST_COMPLEMENT)
+    tasks: deque[Iterator[None]] = deque()
+    if _can_search_locally(view):
+        steps = _improve(view, LocalSearch(view, search.settings.seed), search)
+        until_stalled(steps, search, _PATIENCE if size > _SMALL else _PATIENCE // 4)
+        tasks.append(_seldom(steps, 1 if sparse and size > _SMALL else _BRANCHING_PER_LOCAL_STEP))
+    if size <= _MEDIUM and (view.gains == view.gains[0]).all():
+        tasks.append(_partition(view, search))
+    if branching and not search.done:
+        tasks += _branch(view, search, threads)
+    if branching and not sparse:
+        _work(tasks, search, threads)
+        return
+    if threads == 1 or size <= _SMALL:
+        _work(tasks, search, threads, _OPENING_STEPS + (size - _SMALL) // 10)
+    with ThreadPoolExecutor(1) as pool:
+        exact = pool.submit(solve_view, "stable", view, Stage(search), "ilp")
+        _work(tasks, search, threads - 1)
+        exact.result()
+    _work(tasks, search, threads)
+
+
+def helped(problem: NodeSetProblem, search: Search[NodeSet], backend: str, kernel: StableSets | None) -> None:
+    """Reduce, search locally for a moment, and leave the exact search to a named back end."""
+    view = kernel or reduced(stable_sets(problem), search)
+    if not search.done and _can_search_locally(view):
+        local = LocalSearch(view, search.settings.seed)
+        until_stalled(_improve(view, local, search), Stage(search, search.time_left / 3), 10 * _PATIENCE)
+        view = replace(view, start=local.nodes)
+    solve_view("stable", view, search, backend)
+
+
+def _can_search_locally(view: StableSets) -> bool:
+    """Local search walks along conflicts, so a sparse graph's many must not be listed."""
+    few = view.conflict_count <= 10 * view.graph.edge_count and view.graph.node_count <= LARGEST_COMPLEMENT
+    return view.graph.node_count > 0 and (few or not view.complemented)
+
+
+def _without_small_components(view: StableSets, search: Search[NodeSet]) -> StableSets:
+    """Solve all components but the largest by themselves, as far as that is quick."""
+    if view.complemented:
+        return view
+    labels, size = view.graph.components, view.graph.node_count
+    components = sorted(filter(None, lists_by(labels, np.arange(size), size)), key=len)
+    unsolved, taken = np.ones(size, bool), []
+    for nodes in map(np.array, components[:-1]):
+        if len(nodes) > _SMALL or search.done:
+            break
+        part = view.component(nodes)
+        best, proved = heaviest_clique(part.compatible, part.gains, greedy_set(part), _COMPONENT_STEPS)
+        if proved:
+            unsolved[nodes] = False
+            taken.append(nodes[best])
+    if not taken:
+        return view
+    view = view.restricted(np.flatnonzero(unsolved), join(taken))
+    search.offer(view.solution(greedy_set(view)), "branch-and-bound")
+    return view
+
+
+def _improve(view: StableSets, local: LocalSearch, search: Search[NodeSet]) -> Iterator[None]:
+    """Report what local search finds. On a large graph a report costs as much as many steps."""
+    report, size = report_on(view.scale, search, "local-search"), view.graph.node_count
+    for method in cycle(local.methods()):
+        for _ in islice(method, 1 + size // _NODES_PER_STEP):
+            yield
+        if report.cutoff is None or -local.gain <= report.cutoff:
+            report.found(view.solution(local.nodes), -local.gain)
+
+
+def _partition(view: StableSets, search: Search[NodeSet]) -> Iterator[None]:
+    """With equal gains, prove the incumbent by splitting the nodes into as many groups of conflicts."""
+    report, gain = report_on(view.scale, search, "clique-cover"), int(view.gains[0])
+    while True:
+        groups = max(1, _to_beat(report) // gain)
+        steps = recolor(view.compatible, np.arange(len(view.gains)), groups, search.settings.seed)
+        for colors in islice(steps, _PARTITION_STEPS):
+            if colors is not None:
+                report.bound(-groups * gain)
+            yield
+        while _to_beat(report) // gain <= groups:
+            yield
+
+
+def _to_beat(report: Report) -> int:
+    assert report.cutoff is not None
+    return -report.cutoff - 1
+
+
+def _branch(view: StableSets, search: Search[NodeSet], threads: int) -> list[Iterator[None]]:
+    report = report_on(view.scale, search, "branch-and-bound")
+    tree, finished = CliqueSearch(view.compatible, view.gains, _to_beat(report)), count(1)
+
+    def follow() -> Iterator[None]:
+        for clique in tree.steps():
+            if clique is not None:
+                report.found(view.solution(np.sort(clique)), -int(view.gains[clique].sum()))
+            tree.best = _to_beat(report)
+            yield
+        if next(finished) == threads:
+            report.exhausted()
+
+    return [follow() for _ in range(threads)]
+
+
+def _seldom(steps: Iterator[None], period: int) -> Iterator[None]:
+    for _ in steps:
+        yield from [None] * period
+
+
+def _work(
+    tasks: deque[Iterator[None]], search: Search[NodeSet], threads: int, steps: float = math.inf
+) -> None:
+    """Let threads take the tasks in turn, a step at a time. The steps release the GIL."""
+
+    def serve() -> None:
+        for step in count():
+            try:
+                task = tasks.popleft()
+            except IndexError:
+                return
+            with suppress(StopIteration):
+                next(task)
+                tasks.append(task)
+            if search.done or step >= steps:
+                return
+
+    if threads and not search.done:
+        with ThreadPoolExecutor(threads) as pool:
+            for served in [pool.submit(serve) for _ in range(threads)]:
+                served.result()

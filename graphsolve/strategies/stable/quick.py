@@ -1,0 +1,95 @@
+"""A first stable set, a bound and a smaller view, with no solver and nothing compiled."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from graphsolve.encodings.coloring.greedy import UNCOLORED, first_fit
+from graphsolve.encodings.neighbours import neighbour_sets
+from graphsolve.encodings.stable.view import LARGEST_COMPLEMENT, StableSets
+from graphsolve.search import Search
+from graphsolve.strategies.sets.solving import report_on
+from graphsolve.strategies.stable.reduce import Reducer
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.weights import Ints
+
+_LOOKAHEAD_CANDIDATES = 120
+_PEELING_ROUNDS = 30
+# Conflicts per node, above which the reductions have no chance.
+_REDUCIBLE = 15
+
+
+def greedy_set(view: StableSets) -> Ints:
+    """Take each node that fits, starting with those that gain most per conflict."""
+    graph, chosen = view.graph, []
+    conflicts = graph.node_count - 1 - graph.degrees if view.complemented else graph.degrees
+    fits = np.ones(graph.node_count, bool)
+    for node in np.argsort(-view.gains / (conflicts + 1), kind="stable").tolist():
+        if fits[node]:
+            chosen.append(node)
+            if view.complemented:
+                fits &= mask_of(graph.neighbours(node), graph.node_count)
+            else:
+                fits[graph.neighbours(node)] = False
+    return np.sort(np.array(chosen, np.int64))
+
+
+def group_bound(view: StableSets) -> int:
+    """Bound the gain by spreading it over groups of mutual conflicts, each of which counts once."""
+    graph, near = view.graph, neighbour_sets(view.graph)
+    if view.complemented:
+        order = np.lexsort((-graph.degrees, -view.gains)).tolist()
+        heaviest = np.zeros(graph.node_count, np.int64)
+        np.maximum.at(heaviest, first_fit(near, order, [UNCOLORED] * len(near)), view.gains)
+        return int(heaviest.sum())
+    unpaid, total = view.gains.tolist(), 0
+    for node in np.argsort(graph.degrees, kind="stable").tolist():
+        while unpaid[node]:
+            group, candidates = [node], {other for other in near[node] if unpaid[other]}
+            while candidates:
+                if len(candidates) > _LOOKAHEAD_CANDIDATES:
+                    group.append(min(candidates))
+                else:
+                    group.append(
+                        max((len(candidates & near[each]), -len(near[each]), each) for each in candidates)[2]
+                    )
+                candidates &= near[group[-1]]
+            total += (worth := min(unpaid[member] for member in group))
+            for member in group:
+                unpaid[member] -= worth
+    return total
+
+
+def offer_greedy(view: StableSets, search: Search[Any]) -> None:
+    """Report the greedy set, and the plain bound of all gains."""
+    search.offer(view.solution(greedy_set(view)), "greedy")
+    report_on(view.scale, search, "reductions").bound(-int(view.gains.sum()))
+
+
+def reduced(view: StableSets, search: Search[Any]) -> StableSets:
+    """Shrink a view so that it keeps an optimum unless the incumbent is one, and report what that shows."""
+    if view.complemented:
+        view = _promising(view, -view.scale.cutoff(search.objective or 0))
+    size = view.graph.node_count
+    if not view.complemented or (size <= LARGEST_COMPLEMENT and view.conflict_count <= _REDUCIBLE * size):
+        view = Reducer(view).kernel()
+    if not view.graph.node_count:
+        search.offer(view.solution(np.empty(0, np.int64)), "reductions")
+    offer_greedy(view, search)
+    if not search.done:
+        report_on(view.scale, search, "clique-cover").bound(-group_bound(view))
+    return view
+
+
+def _promising(view: StableSets, wanted: int) -> StableSets:
+    """Drop each node that cannot reach the wanted gain even with all the nodes that it is compatible with."""
+    for _ in range(_PEELING_ROUNDS):
+        graph, potential = view.graph, view.gains.copy()
+        np.add.at(potential, graph.tails, view.gains[graph.heads])
+        np.add.at(potential, graph.heads, view.gains[graph.tails])
+        if (potential >= wanted).all():
+            break
+        view = view.restricted(np.flatnonzero(potential >= wanted), np.empty(0, np.int64))
+    return view

@@ -1,0 +1,163 @@
+"""Reductions that keep a heaviest stable set. docs/encodings-sets.md has the argument for each."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from graphsolve.encodings.neighbours import neighbour_sets, pairs_of
+from graphsolve.encodings.stable.view import StableSets
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.solutions import NodeSet
+from graphsolve.tasks.weights import Ints
+
+# The rules take time quadratic in a node's degree, and rarely apply to a node with more neighbours than this.
+_MOST_NEIGHBOURS = 40
+_LARGEST_CONFINING_SET = 8
+
+
+class _Choice(NamedTuple):
+    """How to undo a step: take `node` or, if one of `rivals` is chosen, `instead` if there is one."""
+
+    node: int
+    rivals: tuple[int, ...] = ()
+    instead: int | None = None
+
+
+class Reducer:
+    """A graph that shrinks. `applied` counts the uses of each rule."""
+
+    def __init__(self, view: StableSets) -> None:
+        self._view = view
+        self._near = neighbour_sets(view.conflicts)
+        # A node is gone once its gain is 0.
+        self._gains: list[int] = view.gains.tolist()
+        self._gained = 0
+        self._choices: list[_Choice] = []
+        self._changed: set[int] = set()
+        self.applied: Counter[str] = Counter()
+        for node in np.flatnonzero(view.gains == 0).tolist():
+            self._remove(node)
+
+    def kernel(self) -> StableSets:
+        """Apply the rules until none does, cheapest first, and return what is left."""
+        near, gains = self._near, self._gains
+        cheap, costly = deque(np.argsort(self._view.conflicts.degrees, kind="stable").tolist()), set()
+        while cheap or costly:
+            node = cheap.popleft() if (is_cheap := bool(cheap)) else costly.pop()
+            if not gains[node]:
+                continue
+            if not is_cheap:
+                self._unconfined(node)
+            elif not (self._heavy(node) or self._clique_neighbours(node)):
+                costly.add(node)
+            cheap.extend(self._changed)
+            self._changed.clear()
+        kept = np.flatnonzero(gains)
+        tails, heads = pairs_of([near[node] for node in kept.tolist()])
+        view = self._view
+        return StableSets(
+            Graph(len(kept), tails, kept.searchsorted(heads)),
+            False,
+            np.array(gains, np.int64)[kept],
+            replace(view.scale, offset=view.scale.objective(-self._gained)),
+            partial(_lift, view.solution, self._choices, kept),
+        )
+
+    def _heavy(self, node: int) -> bool:
+        """Take a node that is worth all its neighbours."""
+        near, gains = self._near[node], self._gains
+        if len(near) > gains[node] or sum(map(gains.__getitem__, near)) > gains[node]:
+            return False
+        self._settle("heavy", _Choice(node), [*near])
+        return True
+
+    def _clique_neighbours(self, node: int) -> bool:
+        """Fold a node whose neighbours, or all but one of them, conflict with each other."""
+        near, gains = self._near[node], self._gains
+        if len(near) > _MOST_NEIGHBOURS:
+            return False
+        suspects: set[int] | None = None
+        for other in near:
+            if len(strangers := near - self._near[other]) > 1:
+                suspects = (strangers if len(strangers) == 2 else {other}) & (suspects or near)
+                if not suspects:
+                    return False
+        gain = gains[node]
+        if suspects is None:
+            rivals = tuple(near)
+            self._settle("simplicial", _Choice(node, rivals), [])
+            self._lighten(rivals, gain)
+            return True
+        if max(map(gains.__getitem__, near)) > gain:
+            return False
+        outlet = min(suspects, key=lambda suspect: len(self._near[suspect]))
+        beyond, rivals = self._near[outlet] - near - {node}, tuple(near - self._near[outlet] - {outlet})
+        loss = gain - gains[outlet]
+        self._settle("funnel", _Choice(node, rivals, outlet), [*near.difference(rivals)])
+        for rival in rivals:
+            self._near[rival] |= beyond
+        for other in beyond:
+            self._near[other].update(rivals)
+        self._lighten(rivals, loss)
+        return True
+
+    def _unconfined(self, node: int) -> None:
+        """Drop a node if every best set with it can trade a member for a neighbour that is worth as much."""
+        near, gains = self._near, self._gains
+        if len(near[node]) > _MOST_NEIGHBOURS**2:
+            return
+        inside, closed = {node}, near[node] | {node}
+        border = [*near[node]]
+        while len(inside) <= _LARGEST_CONFINING_SET:
+            forced = None
+            for child in border:
+                if len(near[child]) > len(closed) or len(outside := near[child] - closed) > 1:
+                    continue
+                if gains[child] >= sum(map(gains.__getitem__, near[child] & inside)):
+                    if not outside:
+                        self.applied["unconfined"] += 1
+                        self._remove(node)
+                        return
+                    [forced] = outside
+            if forced is None:
+                return
+            inside.add(forced)
+            border += near[forced] - closed
+            closed |= near[forced] | {forced}
+
+    def _settle(self, rule: str, choice: _Choice, dropped: list[int]) -> None:
+        self.applied[rule] += 1
+        self._choices.append(choice)
+        self._gained += self._gains[choice.node]
+        for node in [choice.node, *dropped]:
+            self._remove(node)
+
+    def _lighten(self, nodes: Iterable[int], loss: int) -> None:
+        for node in nodes:
+            self._gains[node] -= loss
+            if self._gains[node] <= 0:
+                self._remove(node)
+            elif loss:
+                self._changed |= self._near[node]
+
+    def _remove(self, node: int) -> None:
+        for other in self._near[node]:
+            self._near[other].remove(node)
+        self._changed |= self._near[node]
+        self._near[node], self._gains[node] = set(), 0
+
+
+def _lift(solution: Callable[[Ints], NodeSet], choices: list[_Choice], kept: Ints, nodes: Ints) -> NodeSet:
+    chosen = set(kept[nodes].tolist())
+    for node, rivals, instead in reversed(choices):
+        if chosen.isdisjoint(rivals):
+            chosen.add(node)
+        elif instead is not None:
+            chosen.add(instead)
+    return solution(np.sort(np.fromiter(chosen, np.int64, len(chosen))))

@@ -1,0 +1,119 @@
+"""The reductions, bounds and searches of stable sets."""
+
+from collections import Counter
+from functools import cache
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from graphsolve.encodings.neighbours import clique_cover, neighbour_sets
+from graphsolve.encodings.stable.view import stable_sets
+from graphsolve.errors import UnsupportedError
+from graphsolve.strategies.stable.branch import heaviest_clique
+from graphsolve.strategies.stable.local import LocalSearch
+from graphsolve.strategies.stable.quick import group_bound
+from graphsolve.strategies.stable.reduce import Reducer
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.stable import Clique, IndependentSet, VertexCover
+from tests.sets.helpers import assert_proves, random_graph, random_problem, reference, solved
+
+
+def brute_force(view):
+    """Return the greatest gain and its nodes, by taking or leaving each node."""
+    near, gains = neighbour_sets(view.conflicts), view.gains.tolist()
+
+    @cache
+    def best(nodes):
+        if not nodes:
+            return 0, ()
+        node = min(nodes)
+        gain, chosen = best(nodes - near[node] - {node})
+        return max(best(nodes - {node}), (gain + gains[node], (node, *chosen)))
+
+    gain, chosen = best(frozenset(range(len(gains))))
+    return gain, np.array(chosen, np.int64)
+
+
+def test_every_reduction_keeps_the_optimum():
+    applied = Counter()
+    for seed in range(600):
+        problem = random_problem(
+            ["independent-set", "vertex-cover"][seed // 4 % 2], seed, 14, (0.15, 0.25, 0.35, 0.5)
+        )
+        view = stable_sets(problem)
+        kernel = (reducer := Reducer(view)).kernel()
+        gain, nodes = brute_force(kernel)
+        best = view.scale.objective(-brute_force(view)[0])
+        assert problem.evaluate(kernel.solution(nodes)) == kernel.scale.objective(-gain) == best
+        applied.update((rule, problem.costs.std() > 0) for rule in reducer.applied)
+    assert len(applied) == 8 and min(applied.values()) >= 20
+
+
+@pytest.mark.parametrize("task", ["independent-set", "clique"])
+def test_branch_and_bound_and_the_group_bound_agree_with_brute_force(task):
+    for seed in range(120):
+        view = stable_sets(problem := random_problem(task, seed, 22))
+        best = brute_force(view)[0]
+        nodes, proved = heaviest_clique(view.compatible, view.gains, np.empty(0, np.int64), 10**6)
+        assert proved and problem.evaluate(view.solution(nodes)) == view.scale.objective(-best)
+        assert group_bound(view) >= best
+
+
+def test_branch_and_bound_spans_several_words():
+    for seed in range(4):
+        view = stable_sets(problem := random_problem("independent-set", seed, 85, (0.05,)))
+        nodes, proved = heaviest_clique(view.compatible, view.gains, np.empty(0, np.int64), 10**6)
+        assert proved and problem.evaluate(view.solution(nodes)) == reference(problem)
+
+
+def test_the_clique_cover_holds_every_edge_and_nothing_else():
+    for seed in range(20):
+        graph = random_problem("clique", seed, 25).graph
+        pairs = {(u, v) for clique in clique_cover(graph) for u in clique for v in clique if u < v}
+        assert pairs == set(zip(graph.tails.tolist(), graph.heads.tolist(), strict=True))
+
+
+@pytest.mark.parametrize("method", ["anneal", "explore", "reweigh"])
+def test_each_local_search_finds_a_small_optimum(method):
+    for seed in (0, 2):
+        view = stable_sets(problem := random_problem("independent-set", seed, 25, (0.3,)))
+        local = LocalSearch(view, seed)
+        list(islice(getattr(local, method)(), 3))
+        assert local.gain == brute_force(view)[0]
+        assert problem.evaluate(view.solution(local.nodes)) == view.scale.objective(-local.gain)
+
+
+@pytest.mark.parametrize("settings", [{}, {"threads": 2}, {"backend": "cpsat"}])
+@pytest.mark.parametrize("task", ["independent-set", "vertex-cover", "clique"])
+def test_the_jobs_prove_what_planning_leaves(task, settings):
+    for seed in range(4):
+        problem = random_problem(task, seed, 45)
+        assert_proves(solved(problem, **settings), reference(problem))
+
+
+def test_components_are_solved_one_by_one():
+    rng = np.random.default_rng(0)
+    parts = [random_graph(rng, 20, 0.4) for _ in range(30)]
+    ends = (
+        np.concatenate([getattr(part, end) + 20 * i for i, part in enumerate(parts)])
+        for end in ("tails", "heads")
+    )
+    best = sum(20 - brute_force(stable_sets(IndependentSet(part)))[0] for part in parts)
+    assert_proves(solved(VertexCover(Graph(600, *ends))), best)
+
+
+def test_a_large_bipartite_graph_is_proved_by_ilp():
+    rng = np.random.default_rng(0)
+    tails = np.tile(np.arange(700), 5)
+    graph = Graph(1400, tails, 700 + np.concatenate([rng.permutation(700) for _ in range(5)]))
+    assert_proves(solved(IndependentSet(graph), threads=2), 700)
+
+
+def test_a_large_sparse_clique_needs_no_complement():
+    graph = Clique.generate(6000, edges=30000).graph
+    tails, heads = np.triu_indices(6, 1)
+    problem = Clique(Graph(6000, np.append(graph.tails, 900 * tails), np.append(graph.heads, 900 * heads)))
+    assert_proves(solved(problem), 6)
+    with pytest.raises(UnsupportedError, match="use the back end auto"):
+        solved(problem, backend="sat", pure=True)
