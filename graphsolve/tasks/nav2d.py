@@ -22,7 +22,6 @@ REACH = 5.0 + 1e-9
 NUMBERS = SimpleNamespace(
     sin=math.sin,
     cos=math.cos,
-    hypot=math.hypot,
     clip=lambda value, low, high: low if value < low else high if value > high else value,
 )
 

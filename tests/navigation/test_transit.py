@@ -235,7 +235,17 @@ def test_transfer_rules_match_a_plain_search():
 @pytest.mark.parametrize("pure", [False, True])
 @pytest.mark.parametrize("backend", ["ilp", "cpsat", "sat", "asp", "pddl"])
 def test_every_back_end_finds_the_earliest_arrival_with_the_fewest_rides(backend, pure):
-    assert compare(*tangled_feed(random.Random(1)), 1, latest=300, backend=backend, pure=pure, threads=1)
+    # A later direct trip arrives together with the quickest journey that changes.
+    tables = read_feed(TOWN).to_json()
+    del tables["frequencies"]
+    tables["stop_times"][8:12] = [
+        {**call, "arrival_time": clock, "departure_time": clock}
+        for call, clock in zip(tables["stop_times"][8:12], ["06:05", "06:15", "06:20", "06:30"], strict=True)
+    ]
+    for call, clock in zip(tables["stop_times"][-3:], ["06:08", "06:25", "06:30"], strict=True):
+        call.update(arrival_time=clock, departure_time=clock)
+    problem = Transit(tables, **JOURNEY | {"departure": "2030-03-04T06:00"})
+    assert solved(problem, backend=backend, pure=pure, threads=1) == (1800, 1)
 
 
 def test_the_answer_reads_as_an_itinerary():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -130,9 +131,17 @@ class Events:
             return self.problem.sources if node == START else self.problem.targets
         return [int(self.stops[node])]
 
-    def is_aboard(self, node: int) -> bool:
-        """Tell whether a node is an arrival on a vehicle."""
-        return node >= self._first_arrival
+    def is_aboard(self, nodes: Any) -> Any:
+        """Tell whether nodes are arrivals on a vehicle."""
+        return nodes >= self._first_arrival
+
+    def next_stops(self) -> Ints:
+        """Return where the vehicle of each node goes next, or NONE."""
+        stops = np.full(len(self.stops), NONE)
+        stops[2 : self._first_arrival] = self.stops[self._first_arrival :]
+        stays = self.kinds == STAY
+        stops[self.tails[stays]] = self.stops[self.heads[stays]]
+        return stops
 
     def itinerary(self, path: Sequence[int]) -> Itinerary:
         """Return the legs of a path from START. A path that stops short gives its rides so far."""

@@ -1,0 +1,93 @@
+"""Walking a map in four or eight directions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.random import Generator
+
+from graphsolve.envs.navigation.walk import Values, WalkEnv, joined_cells, two_cells
+from graphsolve.tasks.graph_problem import whole_number
+from graphsolve.tasks.gridworld import DIRECTIONS, Gridworld, can_step, step_length
+from graphsolve.tasks.solutions import Path
+from graphsolve.tasks.weights import Mask
+
+if TYPE_CHECKING:
+    from graphsolve.tasks.scenes.types import Scene
+
+_STEPS = np.array(DIRECTIONS).T
+
+
+class GridworldEnv(WalkEnv):
+    """The observation is (x, y, goal x, goal y), on one map of `size` cells each way drawn from `map_seed`.
+
+    Actions are right, down, left and up, then with `diagonal` the four between them from down-right on. Each
+    earns minus its length, even if a wall blocks it. `max_steps` is the number of cells by default.
+    """
+
+    problem_types = (Gridworld,)
+    keys = {"right": 0, "down": 1, "left": 2, "up": 3}  # noqa: RUF012
+    controls = "Use the arrow keys, or click to step towards a cell."
+
+    def __init__(
+        self,
+        size: int = 16,
+        density: float = 0.2,
+        diagonal: bool = True,
+        map_seed: int = 0,
+        max_steps: int | None = None,
+        **common: Any,
+    ) -> None:
+        self._max_steps = None if max_steps is None else whole_number(max_steps, "max_steps", 1)
+        cells = whole_number(size, "size", 2) ** 2
+        super().__init__(Gridworld.generate(cells, map_seed, density=density, diagonal=diagonal), **common)
+
+    def _layout_of(self, problem: Gridworld) -> Gridworld:
+        return problem
+
+    def _adopt_layout(self) -> None:
+        self.floor = floor = self.layout.floor
+        self.action_count, self.step_limit = len(self.layout.directions), self._max_steps or floor.free.size
+        self._cells = joined_cells(floor)
+        cells = spaces.Box(0, np.tile(floor.free.shape, 2) - 1, dtype=np.int64)
+        self._set_spaces(cells, spaces.Discrete(self.action_count))
+
+    def _draw(self, rng: Generator, count: int) -> tuple[Values, Values]:
+        return two_cells(rng, self._cells, count)
+
+    def _problem_of(self, source: Values, goal: Values) -> Gridworld:
+        return Gridworld(self.floor, source, goal, self.layout.diagonal)
+
+    def advance(self, state: Values, goal: Values, action: Any, late: Any) -> tuple[Values, Any, Any]:
+        (x, y), (dx, dy) = state, DIRECTIONS[action] if type(action) is int else _STEPS.take(action, axis=1)
+        walks = can_step(self.floor, x, y, dx, dy)
+        x, y = x + dx * walks, y + dy * walks
+        return (x, y), -step_length(dx, dy), (x == goal[0]) & (y == goal[1])
+
+    def observe(self, state: Values, goal: Values) -> Any:
+        return np.array(state + goal, np.int64)
+
+    def masks(self, state: Values) -> Mask:
+        x, y = state
+        return np.array([can_step(self.floor, x, y, dx, dy) for dx, dy in self.layout.directions], bool)
+
+    def _no_steps(self, source: Values) -> list[Any]:
+        return [source]
+
+    def solution(self) -> Path:
+        cells = [self._source]
+        for action in self._actions:
+            cell = self.advance(cells[-1], self._goal, action, False)[0]
+            cells += [cell] * (cell != cells[-1])
+        return Path(cells)
+
+    def actions_for(self, solution: Path) -> Iterable[int]:
+        return [DIRECTIONS.index((b[0] - a[0], b[1] - a[1])) for a, b in pairwise(solution.steps)]
+
+    def action_at(self, scene: Scene, x: float, y: float) -> int:
+        steps = _STEPS[:, : self.action_count]
+        return int((np.subtract((x, y), self._state) @ steps / np.hypot(*steps)).argmax())

@@ -1,0 +1,142 @@
+"""Travelling by timetable, one choice at a time."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from gymnasium import spaces
+
+from graphsolve.encodings.navigation.states import best_journey
+from graphsolve.envs.base import NOTHING_TO_DO, TaskEnv, Transition
+from graphsolve.errors import InputError
+from graphsolve.formats.gtfs import read_feed
+from graphsolve.tasks.arrays import offsets_of
+from graphsolve.tasks.graph_problem import whole_number
+from graphsolve.tasks.transit import HORIZON, Itinerary, Timetable, Transit
+from graphsolve.tasks.transit.events import FINISH, START, Events
+from graphsolve.tasks.transit.generator import random_query
+from graphsolve.tasks.transit.timetable import NONE
+from graphsolve.tasks.weights import Mask
+
+if TYPE_CHECKING:
+    from graphsolve.tasks.scenes.types import Scene
+
+_KINDS = ("Board", "Stay on", "Wait", "Change", "Arrive")
+_COLUMNS = 5
+
+
+class TransitEnv(TaskEnv):
+    """Row 0 of the observation is (stop, seconds, route, aboard, target), and each other row is one choice.
+
+    A choice is (kind, seconds taken, stop, route, the vehicle's next stop), with -1 for none. The kinds are 1
+    board, 2 stay on, 3 wait for the next departure, 4 go to a stop's departures and 5 arrive. A choice earns
+    minus its seconds, and running out of choices -86,400 more.
+
+    Journeys are random, in `feed` or in a network of `n_stops` drawn from `feed_seed`. There are `n_choices`
+    actions, or more in an episode that needs them.
+    """
+
+    problem_types = (Transit,)
+    keys = {str(choice + 1): choice for choice in range(9)}  # noqa: RUF012
+    controls = "Press the number of a choice."
+
+    def __init__(
+        self, feed: Any = None, n_stops: int = 9, feed_seed: int = 0, n_choices: int = 8, **common: Any
+    ) -> None:
+        if isinstance(feed, str | os.PathLike):
+            feed = read_feed(feed)
+        self.feed: Timetable = Transit.generate(n_stops, feed_seed).feed if feed is None else feed
+        self._least_choices, self.n_choices = whole_number(n_choices, "n_choices", 1), 0
+        super().__init__(**common)
+
+    @property
+    def problem(self) -> Transit:
+        return self._events.problem
+
+    def _load(self, problem: Any, options: Mapping[str, Any]) -> None:
+        problem = problem or Transit(self.feed, *random_query(self.np_random, self.feed))
+        if problem.verify(Itinerary([])):
+            raise InputError(NOTHING_TO_DO)
+        self._events = events = Events(problem)
+        order = np.lexsort((events.kinds, events.tails))
+        offsets = offsets_of(events.tails, len(events.times))
+        self._offsets, self._heads, self._seconds = offsets, events.heads[order], events.seconds[order]
+        routes, nodes = np.append(problem.feed.routes, NONE)[events.trips], np.arange(len(events.times))
+        target = np.full(len(nodes), problem.target)
+        self._rows = np.column_stack((events.stops, events.times, routes, events.is_aboard(nodes), target))
+        ahead = (column[self._heads] for column in (events.stops, routes, events.next_stops()))
+        self._choices = np.column_stack((events.kinds[order] + 1, self._seconds, *ahead))
+        count = max(self._least_choices, int(np.diff(offsets).max()))
+        if count != self.n_choices:
+            self.n_choices, self._masks = count, np.tri(count + 1, count, -1, bool)
+            self.action_space = spaces.Discrete(count)
+            self.observation_space = spaces.Box(NONE, 2**31, (count + 1, _COLUMNS), np.int64)
+
+    def _begin(self) -> None:
+        self._path: list[int] = []
+        self._enter(START)
+
+    def _enter(self, node: int) -> None:
+        self._path.append(node)
+        self._first_arc = self._offsets.item(node)
+        self._count = self._offsets.item(node + 1) - self._first_arc
+
+    def _observe(self) -> Any:
+        table, first = np.zeros((self.n_choices + 1, _COLUMNS), np.int64), self._first_arc
+        table[0], table[1 : self._count + 1] = (
+            self._rows[self._path[-1]],
+            self._choices[first : first + self._count],
+        )
+        return table
+
+    def _first(self) -> tuple[Any, dict[str, Any]]:
+        return self._observe(), {"mask": self.action_masks()}
+
+    def action_masks(self) -> Mask:
+        mask: Mask = self._masks[self._count].copy()
+        return mask
+
+    def step(self, action: Any) -> Transition:
+        action, reward = int(action), 0.0
+        info: dict[str, Any] = {}
+        if 0 <= action < self._count:
+            reward -= self._seconds.item(self._first_arc + action)
+            self._enter(self._heads.item(self._first_arc + action))
+        else:
+            self._count, info["invalid_action"] = 0, True
+        info["mask"] = self.action_masks()
+        if not self._count:
+            info["solved"] = self._path[-1] == FINISH
+            reward -= 0 if info["solved"] else HORIZON
+        if self.render_mode == "human":
+            self.render()
+        return self._observe(), reward, not self._count, False, info
+
+    def solution(self) -> Itinerary:
+        return self._events.itinerary(self._path)
+
+    def actions_for(self, solution: Itinerary) -> Iterable[int]:
+        # Legs leave out the waits between them, so the solver's search is repeated on this episode's events.
+        heads, offsets = self._heads, self._offsets
+        path = best_journey(self._events) or []
+        return [
+            heads[offsets[here] : offsets[here + 1]].tolist().index(there) for here, there in pairwise(path)
+        ]
+
+    def scene(self) -> Scene:
+        from graphsolve.tasks.scenes.types import Readout
+        from graphsolve.tasks.scenes.words import shortened
+
+        scene, feed = super().scene(), self.problem.feed
+        here, *choices = self._observe()[: self._count + 1].tolist()
+        for number, (kind, seconds, stop, route, onward) in enumerate(choices, 1):
+            bound_for = stop if kind <= 2 or onward == NONE else onward
+            line = "" if route == NONE else f"{shortened(feed.route_names[route], 8)} to "
+            name = shortened(feed.stop_names[bound_for] or feed.stop_ids[bound_for], 14)
+            label = f"{number}: {_KINDS[kind - 1]} {self.problem.moment(here[1] + seconds):%H:%M}"
+            scene.readouts.append(Readout(label, [line + name]))
+        return scene
