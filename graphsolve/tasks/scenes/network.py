@@ -173,7 +173,7 @@ class Network:
     def known(self, nodes: ArrayLike) -> Points:
         """Return the points of those node numbers that are in the graph."""
         numbers = np.ravel(nodes)
-        return self.points.take(numbers[numbers != UNKNOWN], axis=0)
+        return np.asarray(self.points[numbers[numbers != UNKNOWN]])
 
     def scene(
         self,
