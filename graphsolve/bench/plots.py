@@ -28,6 +28,7 @@ _DASHES = ("-", "--", "-.")
 _SHORTEST_SECONDS = 0.001
 _MOST_COMPARED = 6
 _MOST_MARKED = 60
+_SCATTER_CELLS = 100
 _CURVE_POINTS = 200
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -178,7 +179,11 @@ def _scatter(comparison: Comparison, limit: float) -> Figure:
             [low, unproved, unproved], [unproved, unproved, low], "--", color=palette.GREY, linewidth=0.8
         )
         dots: dict[str, Any] = {"markersize": 4, "markeredgewidth": 0, "alpha": 0.55, "color": palette.BLUE}
-        axes.plot(*np.array(points).reshape(-1, 2).T, "o", rasterized=len(points) > 500, **dots)
+        # Points that would print as one are drawn once, which bounds the size of the files.
+        cell = math.log(edge / low) / _SCATTER_CELLS
+        spots = np.array(points).reshape(-1, 2)
+        _, distinct = np.unique(np.round(np.log(spots) / cell), axis=0, return_index=True)
+        axes.plot(*spots[distinct].T, "o", **dots)
         axes.set(xscale="log", yscale="log", xlim=(low, edge), ylim=(low, edge))
         axes.set(xlabel=_wrap(pair[0], 36), ylabel=_wrap(pair[1], 36))
         _plain_decades(axes.xaxis)
@@ -226,6 +231,6 @@ def _save(figure: Figure) -> dict[str, bytes]:
     files = {}
     for extension, undated in (("svg", "Date"), ("pdf", "CreationDate")):
         stream = io.BytesIO()
-        figure.savefig(stream, format=extension, dpi=200, metadata={undated: None})
+        figure.savefig(stream, format=extension, metadata={undated: None})
         files[extension] = stream.getvalue()
     return files

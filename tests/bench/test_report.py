@@ -94,6 +94,11 @@ def test_runs_that_all_failed_still_make_a_report(tmp_path):
     assert bench.report(store(tmp_path, rows)).summaries["virtual best"].errors == 1
 
 
+def test_configurations_with_no_instance_in_common_are_reported_with_a_caveat(tmp_path):
+    report = bench.report(store(tmp_path, [make_row("a", "ilp", "unknown"), make_row("b", "sat", "unknown")]))
+    assert "not all run on the same instances" in report.caveats[0]
+
+
 def test_a_folder_without_results_is_refused(tmp_path):
     with pytest.raises(InputError, match="there is no results"):
         bench.report(tmp_path)
