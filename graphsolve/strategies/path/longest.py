@@ -14,9 +14,11 @@ from graphsolve.tasks.arrays import offsets_of
 from graphsolve.tasks.path import PathProblem
 from graphsolve.tasks.solutions import Path
 
-_DEPTH_FIRST = "depth-first"
+_DEPTH_FIRST, _ACYCLIC = "depth-first", "topological-order"
 # Larger graphs get their first path in a job, which the time limit can stop.
 _MOST_ARCS_HERE = 200_000
+# With one thread, only the first job runs. Past this size that should be the local search.
+_MOST_ARCS_TO_PROVE = 3000
 
 
 def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
@@ -28,13 +30,13 @@ def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
         _settle_tiny(problem, search, arcs)
         return []
     Goal(problem, search).prove(-arcs.heaviest_into().sum(), "heaviest-arcs")
+    jobs = [Job("graphsolve.strategies.path.block:solve", (settings.backend,), settings.threads)]
     if settings.backend == "auto":
-        jobs = [
-            Job("graphsolve.strategies.path.cuts:solve"),
-            Job("graphsolve.strategies.path.detours:improve"),
-        ]
-    else:
-        jobs = [Job("graphsolve.strategies.path.block:solve", (settings.backend,), settings.threads)]
+        jobs = [] if problem.graph.directed else [Job("graphsolve.strategies.path.local:improve")]
+        threads = max(1, settings.threads - len(jobs))
+        exact = Job("graphsolve.strategies.path.block:solve", ("cpsat",), threads)
+        jobs.insert(0 if len(arcs.tails) <= _MOST_ARCS_TO_PROVE else len(jobs), exact)
+        jobs = jobs[:1] if len(arcs.tails) > _MOST_ARCS_HERE else jobs
     if len(arcs.tails) > _MOST_ARCS_HERE:
         return [Job(f"{__name__}:first_path", threads=settings.threads), *jobs]
     if not search.done:
@@ -43,8 +45,40 @@ def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
 
 
 def first_path(problem: PathProblem, search: Search[Path]) -> None:
-    """Search depth first, putting off the target, and offer the heaviest branch that can end there."""
+    """Offer a path or prove that there is none. Without directed cycles, it is the longest."""
     arcs = usable_arcs(problem)
+    _depth_first(problem, search, arcs)
+    if problem.graph.directed and search.best is not None and search.settings.backend == "auto":
+        _settle_if_acyclic(problem, search, arcs)
+
+
+def _settle_if_acyclic(problem: PathProblem, search: Search[Path], arcs: Arcs) -> None:
+    offsets, heads, units = (
+        offsets_of(arcs.tails, arcs.nodes).tolist(),
+        arcs.heads.tolist(),
+        arcs.units.tolist(),
+    )
+    waiting = np.bincount(arcs.heads, minlength=arcs.nodes).tolist()
+    order = [node for node in range(arcs.nodes) if not waiting[node]]
+    ways = {problem.source: (0, -1)}
+    for node in order:
+        for arc in range(offsets[node], offsets[node + 1]):
+            head = heads[arc]
+            if node in ways:
+                ways[head] = max(ways.get(head, (-1, -1)), (ways[node][0] + units[arc], node))
+            waiting[head] -= 1
+            if not waiting[head]:
+                order.append(head)
+    if not waiting[problem.target]:
+        nodes = [problem.target]
+        while nodes[-1] != problem.source:
+            nodes.append(ways[nodes[-1]][1])
+        search.offer(Path(np.array(nodes[::-1])), _ACYCLIC)
+        search.prove_exhausted(_ACYCLIC)
+
+
+def _depth_first(problem: PathProblem, search: Search[Path], arcs: Arcs) -> None:
+    """Put off the target, and offer the heaviest branch of the search that can end there."""
     # Nodes with few neighbours come first, since they are the first to be cut off.
     degrees = np.bincount(arcs.tails, minlength=arcs.nodes)
     arcs = arcs.where(np.lexsort([-arcs.units, degrees[arcs.heads], arcs.tails]))

@@ -1,0 +1,85 @@
+"""Dynamic programming over the stops made so far, keeping only the most promising labels of each layer."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from graphsolve.encodings.delivery.cargo import Cargo, Moves
+from graphsolve.encodings.delivery.stops import Stops
+from graphsolve.search import Search
+from graphsolve.strategies.routes.goal import Goal
+from graphsolve.tasks.solutions import Walk
+
+METHOD = "beam-search"
+
+
+class Label(NamedTuple):
+    """A way to make some stops. No walk that begins so costs less than `promise`."""
+
+    promise: float
+    cost: float
+    # The least that the stops still to make will cost to enter.
+    owed: float
+    stop: int
+    made: int
+    cargo: Cargo
+    previous: Any
+
+
+class Beam:
+    """The search for one problem."""
+
+    def __init__(self, stops: Stops, search: Search[Walk]) -> None:
+        self._stops, self._moves, self.goal = stops, Moves(stops), Goal(stops.problem, search)
+        self._entry: list[float] = stops.legs().lightest_into().astype(float).tolist()
+        self._pickups = np.argsort(stops.distances[:, 1 : stops.last_pickup + 1], axis=1, kind="stable") + 1
+
+    def run(self, width: int) -> float:
+        """Offer the best walk that a beam finds, and return a bound on the cost of any that is better."""
+        owed = sum(self._entry)
+        layer, bound = [Label(owed, 0.0, owed, 0, 1, (), None)], math.inf
+        for _ in range(self._stops.count - 1):
+            layer = self._next_layer(layer, hasty=width == 1)
+            if self.goal.search.done:
+                return -math.inf
+            if len(layer) > width:
+                bound = min(bound, layer[width].promise)
+                del layer[width:]
+        for label in layer[:1]:
+            order = []
+            while label is not None:
+                order.append(label.stop)
+                label = label.previous
+            self.goal.search.offer(self._stops.walk(order[::-1]), METHOD)
+        return owed if width == 1 else bound
+
+    def _next_layer(self, layer: list[Label], hasty: bool) -> list[Label]:
+        """Return the undominated successors, best first. A hasty walker delivers before collecting more."""
+        rivals: dict[tuple[int, int], list[Label]] = defaultdict(list)
+        entry, cutoff, search = self._entry, self.goal.cutoff, self.goal.search
+        for index, label in enumerate(layer):
+            if not index % 256 and search.done:
+                break
+            _, cost, owed, stop, made, cargo, _ = label
+            waiting = (
+                [] if hasty and cargo else [p for p in self._pickups[stop].tolist() if not made >> p & 1]
+            )
+            for following, distance, load in self._moves.after(stop, cargo, waiting):
+                spent, left = cost + distance, owed - entry[following]
+                if spent + left <= cutoff:
+                    state = following, made | 1 << following
+                    rivals[state].append(Label(spent + left, spent, left, *state, load, label))
+        kept = []
+        for labels in rivals.values():
+            front: list[Label] = []
+            for label in sorted(labels, key=itemgetter(0, 5)):
+                # The same stops leave the same products on board, so the cargoes compare by age alone.
+                if not any(all(map(tuple.__le__, other.cargo, label.cargo)) for other in front):
+                    front.append(label)
+            kept += front
+        return sorted(kept, key=itemgetter(0))

@@ -1,0 +1,218 @@
+"""Optimal tours: a relaxation on few edges, priced against all, then branch and cut on those that are left."""
+
+from __future__ import annotations
+
+import math
+from operator import attrgetter
+
+import numpy as np
+
+from graphsolve.encodings.routes.arcs import Arcs, cycles_of
+from graphsolve.search import Search, SubSearch
+from graphsolve.strategies.routes.branching import METHOD, WHOLE, branch_and_cut, is_whole, tighten
+from graphsolve.strategies.routes.exact import confirm, solve_on
+from graphsolve.strategies.routes.goal import Goal
+from graphsolve.strategies.routes.relaxation import Relaxation, Row
+from graphsolve.strategies.tour.combs import Cut, comb_cuts, subtour_cuts
+from graphsolve.strategies.tour.local import FAVOURED, LocalSearch
+from graphsolve.strategies.tour.symmetric import Symmetric, lightest_at_nodes
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.solutions import Tour
+from graphsolve.tasks.tour import TourProblem
+from graphsolve.tasks.weights import Floats, Ints, Mask
+
+# Counts of edges are per node.
+_PRICED_EDGES, _SEARCHED_EDGES = 4, 12
+_FAVOURED_PER_NODE = 5
+_CUTS_PER_ROUND = 150
+# The border of a set this small has more edges than its inside, so its row is written by the inside.
+_SMALL_SET = 8
+
+
+def solve(problem: TourProblem, search: Search[Tour]) -> None:
+    """Find an optimal tour and prove it."""
+    pricing, allowance = Pricing(problem, search), _SEARCHED_EDGES
+    pricing.relax()
+    while not search.done:
+        pricing.branch(allowance)
+        allowance *= 4
+
+
+def solve_with(problem: TourProblem, search: Search[Tour], backend: str) -> None:
+    """Have a back end search the edges that the relaxation cannot rule out."""
+    private = SubSearch(search, problem, lambda tour: tour, exact=False, seconds=search.time_left / 2)
+    if search.incumbent is not None:
+        private.absorb(search.incumbent)
+    pricing = Pricing(problem, private)
+    pricing.relax()
+    graph, instance = problem.graph, pricing.instance
+    pairs = pricing.edges.table()
+    if search.best is not None:
+        pairs = np.concatenate([pairs, _pairs_of(instance.cycle(search.best.steps))])
+    tails, heads = np.sort(pairs)[:, ::-1].T % instance.cities
+    smaller = graph.with_edges(tails, heads, graph.weights_between(tails, heads)[0])
+    if private.settled:
+        confirm(problem, search, backend, smaller, METHOD)
+        return
+    if private.best_bound is not None:
+        search.prove_bound(*private.best_bound)
+    solve_on(smaller, problem, search, backend)
+
+
+class Pricing:
+    """`edges` holds every tour worth finding. One that takes an edge costs `bound` plus its `reduced` cost."""
+
+    def __init__(self, problem: TourProblem, search: Search[Tour]) -> None:
+        self.instance, self.goal = Symmetric(problem), Goal(problem, search)
+        self.local = LocalSearch(self.instance, search)
+        self.local.run(self.instance.cities)
+        self.edges = self.instance.edges
+        self.reduced, self.bound = self.edges.units, -math.inf
+        self.cuts: list[Cut] = []
+
+    def relax(self) -> None:
+        """Solve the relaxation on all edges, of which the program only ever holds a few."""
+        search, instance = self.goal.search, self.instance
+        pairs = [self.local.candidates.table(), instance.fixed]
+        if search.best is not None:
+            pairs.append(_pairs_of(instance.cycle(search.best.steps)))
+        held, combs = _marked(self.edges, np.concatenate(pairs)), False
+        while not search.done:
+            program = _Program(self, held, combs)
+            if tighten(program.relaxation, program, self.goal, root=True):
+                self._price(program)
+                program.inspire(program.relaxation.point)
+                missing = (~held & (self.reduced < 0)) @ -self.reduced
+                kept = self._eliminate()
+                settled = missing <= 0.02 * min(self.goal.best - self.bound, 0.01 * abs(self.bound)) + WHOLE
+                if len(self.reduced) <= _PRICED_EDGES * instance.nodes or (settled and combs):
+                    return
+                combs |= missing <= 0.2 * (self.goal.best - self.bound)
+                favoured = self._favour()
+                used = mask_of(np.flatnonzero(held)[program.relaxation.point > 0], len(held))
+                held = favoured | self._cheapest(_PRICED_EDGES) | (used if combs else held)[kept]
+            elif held.all():
+                self.goal.prove(program.relaxation.bound, METHOD)
+                return
+            else:
+                held |= self._cheapest(2 * int(held.sum()) // instance.nodes + 1)
+
+    def branch(self, allowance: int) -> None:
+        """Search the edges of least reduced cost, so many per node."""
+        self._eliminate()
+        held = self._cheapest(allowance)
+        ceiling = self.bound + max(0, self.reduced[~held].min()) if not held.all() else math.inf
+        program = _Program(self, held, combs=True)
+        branch_and_cut(program.relaxation, program, self.goal, ceiling)
+
+    def _cheapest(self, per_node: int) -> Mask:
+        count = per_node * self.edges.nodes
+        if count >= len(self.reduced):
+            return np.ones(len(self.reduced), bool)
+        cheapest = mask_of(np.argpartition(self.reduced, count)[:count], len(self.reduced))
+        return cheapest | _marked(self.edges, self.instance.fixed)
+
+    def _price(self, program: _Program) -> None:
+        """Extend the program's duals to all edges. A border is the degrees less twice the edges inside."""
+        edges, relaxation = self.edges, program.relaxation
+        potentials, inside = relaxation.duals[: edges.nodes].copy(), np.zeros((edges.nodes, edges.nodes))
+        self.cuts = [row.origin for row in relaxation.cuts]
+        for cut, dual in zip(self.cuts, relaxation.duals[edges.nodes :].tolist(), strict=True):
+            for members in _sets(cut) if dual else []:
+                inside[np.ix_(members, members)] += 2 * dual
+                potentials[members] += dual * (len(members) > _SMALL_SET)
+        charges = potentials[edges.tails] + potentials[edges.heads] - inside[edges.tails, edges.heads]
+        self.reduced = edges.units - charges
+        paid = (self.reduced < 0) | _marked(edges, self.instance.fixed)
+        self.bound = relaxation.dual_total + self.reduced[paid].sum()
+        self.goal.prove(self.bound, METHOD)
+
+    def _eliminate(self) -> Mask:
+        kept = (self.bound + self.reduced <= self.goal.cutoff) | _marked(self.edges, self.instance.fixed)
+        self.edges, self.reduced = self.edges.where(kept), self.reduced[kept]
+        return kept
+
+    def _favour(self) -> Mask:
+        """Tell the local searches which edges have the least reduced costs at each node."""
+        pool = np.flatnonzero(self._cheapest(4 * _SEARCHED_EDGES))
+        lightest = lightest_at_nodes(self.edges._replace(units=self.reduced).where(pool), _FAVOURED_PER_NODE)
+        favoured = mask_of(pool[lightest[lightest >= 0]], len(self.reduced))
+        self.goal.search.share(FAVOURED, self.edges.where(favoured))
+        return favoured
+
+
+class _Program:
+    """The relaxation on some of the edges, with the cuts found so far."""
+
+    def __init__(self, pricing: Pricing, held: Mask, combs: bool) -> None:
+        self._pricing, self._combs = pricing, combs
+        self._edges = edges = pricing.edges.where(held)
+        self._rng = np.random.default_rng(pricing.goal.search.settings.seed)
+        self._calls = 0
+        self.preferred = np.ones(len(edges.tails), bool)
+        ends = np.concatenate([edges.tails, edges.heads])
+        splits = np.bincount(ends, minlength=edges.nodes).cumsum()[:-1]
+        at_nodes = np.split(np.argsort(ends, kind="stable") % max(1, len(edges.tails)), splits)
+        degrees = [Row(columns, np.ones(len(columns)), 2) for columns in at_nodes]
+        self.relaxation = Relaxation(edges.units, degrees, pricing.goal.search)
+        self.relaxation.restrict(_marked(edges, pricing.instance.fixed), self.preferred)
+        self.relaxation.add([self._row(cut) for cut in pricing.cuts])
+
+    def separate(self, point: Floats, thorough: bool) -> list[Row]:
+        support = self._edges._replace(units=point).where(point > WHOLE)
+        cuts = subtour_cuts(support)
+        if self._combs and len(cuts) < 10 and not is_whole(point):
+            cuts += comb_cuts(support, self._rng, 4 if thorough else 1, support.nodes // 8 + 10)
+        rows: dict[bytes, Row] = {}
+        for cut in sorted(cuts, key=attrgetter("shortfall"), reverse=True)[: 2 * _CUTS_PER_ROUND]:
+            row = self._row(cut)
+            # Cuts that agree on the point's edges would all do the same.
+            key = row.columns[point[row.columns] > WHOLE].tobytes()
+            if key not in rows or len(row.columns) < len(rows[key].columns):
+                rows[key] = row
+        return list(rows.values())[:_CUTS_PER_ROUND]
+
+    def inspire(self, point: Floats) -> None:
+        instance, local = self._pricing.instance, self._pricing.local
+        self._calls += 1
+        if is_whole(point):
+            cycle = cycles_of(self._edges.table()[point > 0.5])[0]
+            if len(cycle) == instance.nodes:
+                instance.offer(np.array(cycle), self._pricing.goal.search, METHOD)
+        elif math.isqrt(self._calls) ** 2 == self._calls:
+            local.restart(self._edges.table()[np.lexsort([self._edges.units, -point.round(3)])])
+            local.run(instance.cities // 2)
+
+    def _row(self, cut: Cut) -> Row:
+        tails, heads, members = self._edges.tails, self._edges.heads, cut.members
+        sizes = (
+            np.unpackbits(members[members > 0].astype("<u8").view(np.uint8), bitorder="little")
+            .reshape(-1, 64)
+            .sum(axis=0)
+        )
+        small = sizes <= _SMALL_SET
+        small_bits = np.packbits(small, bitorder="little").view("<u8")
+        starts, ends = members[tails], members[heads]
+        crossed = np.bitwise_count((starts ^ ends) & ~small_bits).view(np.int8)
+        coefficients = crossed - 2 * np.bitwise_count(starts & ends & small_bits).view(np.int8)
+        columns = np.flatnonzero(coefficients)
+        return Row(columns, coefficients[columns].astype(float), cut.least - 2 * int(sizes[small].sum()), cut)
+
+
+def _sets(cut: Cut) -> list[Ints]:
+    return [
+        np.flatnonzero(cut.members & np.uint64(1 << bit))
+        for bit in range(int(cut.members.max()).bit_length())
+    ]
+
+
+def _pairs_of(cycle: Ints) -> Ints:
+    return np.column_stack([cycle, np.roll(cycle, -1)])
+
+
+def _marked(edges: Arcs, pairs: Ints) -> Mask:
+    if not len(pairs):
+        return np.zeros(len(edges.tails), bool)
+    joined = np.zeros((edges.nodes, edges.nodes), bool)
+    joined[pairs[:, 0], pairs[:, 1]] = joined[pairs[:, 1], pairs[:, 0]] = True
+    return joined[edges.tails, edges.heads]

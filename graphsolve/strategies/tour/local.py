@@ -1,0 +1,115 @@
+"""Short tours by iterated local search."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.search import Search
+from graphsolve.strategies.routes.goal import Goal
+from graphsolve.strategies.tour.moves import Space, kick_and_descend
+from graphsolve.strategies.tour.start import MOST_DENSE_NODES
+from graphsolve.strategies.tour.symmetric import Symmetric, lightest_at_nodes
+from graphsolve.tasks.points import PointGraph
+from graphsolve.tasks.solutions import Tour
+from graphsolve.tasks.tour import TourProblem
+from graphsolve.tasks.weights import Floats, Ints
+
+METHOD = "lin-kernighan"
+# The key under which the exact search shares the edges that its relaxation favours.
+FAVOURED = "favoured edges"
+_CANDIDATES = 8
+_BATCH = 250
+# As a share of the mean edge.
+_TEMPERATURE = 0.15
+
+
+def improve(problem: TourProblem, search: Search[Tour], kicks_per_node: float = np.inf) -> None:
+    """Improve the best tour until the search is done, or for so many kicks."""
+    local = LocalSearch(Symmetric(problem), search)
+    local.run(kicks_per_node * problem.graph.node_count)
+
+
+class LocalSearch:
+    """Holds one cycle, which may take missing edges at a price until it finds a way round them."""
+
+    def __init__(self, instance: Symmetric, search: Search[Tour]) -> None:
+        self._instance, self._search = instance, search
+        self._rng = np.random.default_rng(search.settings.seed)
+        graph, nodes = instance.problem.graph, instance.nodes
+        if isinstance(graph, PointGraph) and nodes > MOST_DENSE_NODES:
+            from graphsolve.strategies.tour.geometry import neighbourhood
+
+            table, edges, bound = neighbourhood(graph)
+            far = 0.0
+        else:
+            edges = instance.edges
+            far = 1 + 100 * float(edges.units.max(initial=0))
+            table = np.full((nodes, nodes if nodes <= MOST_DENSE_NODES else 0), far)
+            if table.size:
+                table[edges.tails, edges.heads] = table[edges.heads, edges.tails] = edges.units
+                edges = _nearest(table, edges)
+            bound = float(np.append(edges.units, 0)[lightest_at_nodes(edges, 2)].sum()) / 2
+        Goal(instance.problem, search).prove(bound * (1 - 1e-12), "nearest-neighbours")
+        partners = _neighbours(Arcs(nodes, *instance.fixed.T, np.zeros(len(instance.fixed))), 2)[0]
+        least_gain = 1e-12 * max(far, float(edges.units.max(initial=0)))
+        self._space = Space(table, *_neighbours(edges, _CANDIDATES), partners, far, least_gain)
+        self._favoured = None
+        self.candidates = edges.where(np.unique(lightest_at_nodes(edges, _CANDIDATES).clip(min=0)))
+        self._heat = _TEMPERATURE * float(self._space.lengths[:, :3].mean())
+        self._offered = np.inf
+        self.restart(self.candidates.table()[np.argsort(self.candidates.units, kind="stable")])
+
+    def restart(self, pairs: Ints) -> None:
+        """Start again from the cycle that takes as many of the pairs as it can, in their order."""
+        best = self._search.best
+        order = np.arange(self._instance.cities) if best is None else best.steps
+        self._hold(self._instance.greedy_cycle(pairs, order))
+        self._kick(0, 0)
+
+    def run(self, kicks: float) -> None:
+        """Kick about so many times. Short cycles are warmed now and then, to leave their valley."""
+        nodes, batches = self._instance.nodes, 0
+        size = int(min(kicks, max(_BATCH, nodes // 8)))
+        period = 8 * max(1, nodes // size)
+        while kicks > 0 and not self._search.done:
+            self._listen()
+            warm = batches >= period and batches % period < period * 0.6 and nodes <= MOST_DENSE_NODES
+            self._kick(size, self._heat * self._rng.uniform(0.3, 2) if warm else 0)
+            batches, kicks = batches + 1, kicks - size
+            if not batches % (4 * period) and self._search.best is not None:
+                self._hold(self._instance.cycle(self._search.best.steps))
+
+    def _hold(self, cycle: Ints) -> None:
+        self._cycle, self._place = cycle, np.argsort(cycle)
+
+    def _kick(self, kicks: int, temperature: float) -> None:
+        seed = int(self._rng.integers(2**31))
+        kick_and_descend(self._space, self._cycle, self._place, kicks, float(temperature), seed)
+        table, cycle = self._space.table, self._cycle
+        if table.shape[1] == len(cycle):
+            length = table[cycle, np.roll(cycle, 1)].sum()
+            if length >= self._offered:
+                return
+            self._offered = length
+        self._instance.offer(cycle, self._search, METHOD)
+
+    def _listen(self) -> None:
+        favoured = self._search.shared.get(FAVOURED)
+        if favoured is not self._favoured:
+            self._favoured = favoured
+            near, lengths = _neighbours(favoured, _CANDIDATES)
+            self._space = self._space._replace(near=near, lengths=lengths)
+
+
+def _nearest(table: Floats, edges: Arcs) -> Arcs:
+    """Thin a dense graph to the edges that are among the lightest at one of their ends."""
+    count = min(_CANDIDATES, len(table) - 1)
+    radius = np.partition(table, count, axis=1)[:, count]
+    return edges.where(edges.units <= np.maximum(radius[edges.tails], radius[edges.heads]))
+
+
+def _neighbours(edges: Arcs, count: int) -> tuple[Ints, Floats]:
+    lightest = lightest_at_nodes(edges, count)
+    others = np.append(edges.tails + edges.heads, 0)[lightest] - np.arange(edges.nodes)[:, None]
+    return np.where(lightest < 0, -1, others), np.append(edges.units, 0.0)[lightest]

@@ -1,0 +1,75 @@
+"""What can be said of a tour problem at once."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.search import Search
+from graphsolve.strategies.routes import subsets
+from graphsolve.strategies.tour.symmetric import Symmetric
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.points import PointGraph
+from graphsolve.tasks.solutions import Tour
+from graphsolve.tasks.tour import TourProblem
+from graphsolve.tasks.weights import Floats, Ints
+
+# Up to this many nodes, counting those of a directed graph twice, a number for every pair is affordable.
+MOST_DENSE_NODES = 3000
+_CURVE_BITS = 16
+
+
+def obstacle(graph: Graph) -> str | None:
+    """Say why there is no tour, if that is plain."""
+    if graph.complete:
+        return None
+    if graph.components.any():
+        return "the graph is not connected"
+    if (
+        graph.directed
+        and min(graph.degrees.min(), np.bincount(graph.heads, minlength=graph.node_count).min()) < 1
+    ):
+        return "a node has no edge in, or none out"
+    return "a node has fewer than two neighbours" if not graph.directed and graph.degrees.min() < 2 else None
+
+
+def settle_tiny(problem: TourProblem, search: Search[Tour]) -> None:
+    """Solve a problem of few nodes and no fixed edges."""
+    arcs = Arcs.of(problem.graph)
+    costs = np.full((arcs.nodes, arcs.nodes), np.inf if arcs.nodes > 1 else 0.0)
+    costs[arcs.tails, arcs.heads] = arcs.units
+    route = subsets.cheapest_route(costs, 0, 0, everywhere=True)
+    if route is not None:
+        search.offer(Tour(route), subsets.METHOD)
+    search.prove_exhausted(subsets.METHOD)
+
+
+def first_tour(problem: TourProblem, search: Search[Tour]) -> None:
+    """Offer a tour of a complete graph."""
+    graph, instance = problem.graph, Symmetric(problem)
+    if isinstance(graph, PointGraph):
+        order, method = _hilbert_order(graph.coordinates), "space-filling-curve"
+    else:
+        order, method = _nearest_neighbours(graph), "nearest-neighbours"
+    cycle = instance.greedy_cycle(instance.fixed[:0], order) if len(instance.fixed) else order
+    instance.offer(cycle, search, method)
+
+
+def _nearest_neighbours(graph: Graph) -> Ints:
+    order = np.arange(graph.node_count)
+    for step in range(1, len(order)):
+        nearest = step + graph.weights_between(order[step - 1], order[step:])[0].argmin()
+        order[[step, nearest]] = order[[nearest, step]]
+    return order
+
+
+def _hilbert_order(points: Floats) -> Ints:
+    plane = points[:, :2] - points[:, :2].min(axis=0)
+    x, y = (plane / (plane.max() or 1) * (2**_CURVE_BITS - 1)).astype(np.int64).T
+    keys = np.zeros(len(points), np.int64)
+    for bit in reversed(range(_CURVE_BITS)):
+        right, top = x >> bit & 1, y >> bit & 1
+        keys = keys << 2 | (3 * right) ^ top
+        mirror = -(right & ~top)
+        x, y = np.where(top, x, y ^ mirror), np.where(top, y, x ^ mirror)
+    return np.argsort(keys, kind="stable")

@@ -1,0 +1,84 @@
+"""Every tour problem as an undirected one."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.search import Search
+from graphsolve.tasks.solutions import Tour
+from graphsolve.tasks.tour import TourProblem
+from graphsolve.tasks.weights import Ints
+
+
+class Symmetric:
+    """A directed graph is doubled: arcs enter node `v` and leave `v + n`, and a fixed edge joins the two.
+
+    A cycle is an order of all `nodes` of the undirected graph.
+    """
+
+    def __init__(self, problem: TourProblem) -> None:
+        self.problem, self.doubled = problem, problem.graph.directed
+        self.cities = problem.graph.node_count
+        self.shift = self.cities * self.doubled
+        self.nodes = self.cities + self.shift
+        halves = np.arange(self.shift)[:, None] + np.array([0, self.shift])
+        self.fixed = np.concatenate([halves, problem.fixed_edges + np.array([self.shift, 0])]).astype(
+            np.int64
+        )
+
+    @cached_property
+    def edges(self) -> Arcs:
+        """Each edge once, with floats for units."""
+        graph, halves = self.problem.graph, np.arange(self.shift)
+        units = graph.weights * float(self.problem.uses_weights)
+        columns = (
+            (halves, graph.tails + self.shift),
+            (halves + self.shift, graph.heads),
+            (0.0 * halves, units),
+        )
+        return Arcs(self.nodes, *map(np.concatenate, columns))
+
+    def cycle(self, tour: Ints) -> Ints:
+        """Return the cycle of a tour."""
+        return np.column_stack([tour, tour + self.shift]).ravel() if self.doubled else np.array(tour)
+
+    def offer(self, cycle: Ints, search: Search[Tour], by: str) -> None:
+        """Offer the tour of a cycle, unless it takes an edge that is not there."""
+        for direction in (cycle, cycle[::-1])[: 1 + self.doubled]:
+            tour = Tour(direction[direction < self.cities])
+            if self.problem.verify(tour):
+                search.offer(tour, by)
+
+    def greedy_cycle(self, pairs: Ints, order: Ints) -> Ints:
+        """Take the fixed edges and then each pair that still fits, and chain the paths by an order of cities."""
+        neighbours: list[list[int]] = [[] for _ in range(self.nodes)]
+        other_end = list(range(self.nodes))
+        for tail, head in np.concatenate([self.fixed, pairs]).tolist():
+            if len(neighbours[tail]) < 2 and len(neighbours[head]) < 2 and other_end[tail] != head:
+                if head in neighbours[tail]:
+                    continue
+                neighbours[tail].append(head)
+                neighbours[head].append(tail)
+                first, last = other_end[tail], other_end[head]
+                other_end[first], other_end[last] = last, first
+        cycle: dict[int, None] = {}
+        for start in [*order.tolist(), *range(self.cities, self.nodes)]:
+            trail = [start] if len(neighbours[start]) < 2 else []
+            while trail and trail[0] not in cycle:
+                cycle[trail[0]] = None
+                trail = [node for node in neighbours[trail[0]] if node not in cycle]
+        return np.array(list(cycle))
+
+
+def lightest_at_nodes(edges: Arcs, count: int) -> Ints:
+    """Return a row for each node: the numbers of its lightest edges in order, padded with -1."""
+    ends, numbers = np.concatenate([edges.tails, edges.heads]), np.tile(np.arange(len(edges.tails)), 2)
+    order = np.lexsort([edges.units[numbers], ends])
+    ends, numbers = ends[order], numbers[order]
+    rank = np.arange(len(ends)) - ends.searchsorted(np.arange(edges.nodes))[ends]
+    lightest = np.full((edges.nodes, count), -1)
+    lightest[ends[rank < count], rank[rank < count]] = numbers[rank < count]
+    return lightest

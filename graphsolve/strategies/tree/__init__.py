@@ -1,0 +1,40 @@
+"""Spanning trees by polynomial algorithms, and Steiner and multicast trees by reductions and search."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from graphsolve import solvers
+from graphsolve.errors import UnsupportedError
+from graphsolve.search import Job, Search
+from graphsolve.strategies.routes.exact import solver_job
+from graphsolve.strategies.tree import spanning
+from graphsolve.strategies.tree.start import first_tree
+from graphsolve.tasks.solutions import Tree
+from graphsolve.tasks.tree import Multicast, TreeProblem
+
+# Up to this many edges, clingo has finished before a process could start.
+_TINY_EDGES = 24
+# The multicast model has a variable for each target and arc.
+_MOST_TRIP_EDGES = 1_000_000
+
+
+def plan(problem: TreeProblem, search: Search[Tree]) -> list[Job]:
+    """Do the quick work, and return the jobs that are left."""
+    graph, backend, threads = problem.graph, search.settings.backend, search.settings.threads
+    if len(problem.terminals) == graph.node_count and not isinstance(problem, Multicast):
+        return spanning.plan(problem, search)
+    if backend == "auto" and graph.edge_count <= _TINY_EDGES:
+        with suppress(UnsupportedError):
+            solvers.run(problem, search, "asp")
+    if not search.settled:
+        first_tree(problem, search)
+    if not isinstance(problem, Multicast):
+        if backend != "auto":
+            return [Job(f"{__name__}.steiner:solve_with", (backend,), threads)]
+        return [Job(f"{__name__}.steiner:solve"), Job(f"{__name__}.steiner:improve")]
+    if backend != "auto":
+        return [solver_job(backend, threads)]
+    relaxed = Job(f"{__name__}.multicast:relax")
+    small = len(problem.targets) * graph.edge_count <= _MOST_TRIP_EDGES
+    return [solver_job("ilp", 1), relaxed] if small else [relaxed]

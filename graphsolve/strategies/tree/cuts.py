@@ -1,0 +1,122 @@
+"""Branch and cut on the directed cut formulation."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.random import Generator
+
+from graphsolve.jit import compiled
+from graphsolve.strategies.routes.branching import branch_and_cut
+from graphsolve.strategies.routes.flows import Network, network_of, push_flow
+from graphsolve.strategies.routes.goal import Goal
+from graphsolve.strategies.routes.relaxation import VIOLATION, Relaxation, Row
+from graphsolve.strategies.tree.ascent import dual_ascent
+from graphsolve.strategies.tree.local import LocalSearch
+from graphsolve.strategies.tree.reduced import Reduced, Stars
+from graphsolve.tasks.weights import Floats, Ints, Mask
+
+_CUTS_PER_ROUND = 200
+_NESTED = 5
+# Every arc gets this much more capacity, so that of equally broken cuts the one with fewest arcs is found.
+_CREEP = 1e-5
+_FIRST_CUT_TERMS = 300_000
+_ROUNDS_OF_SEARCH = 5
+
+
+def solve(problem: Reduced, goal: Goal, root: int, rng: Generator) -> None:
+    """Find an optimal tree and prove it."""
+    program = _Program(problem, goal, root, rng)
+    branch_and_cut(program.relaxation, program, goal)
+
+
+class _Program:
+    """A variable for each arc, and then one for each node."""
+
+    def __init__(self, problem: Reduced, goal: Goal, root: int, rng: Generator) -> None:
+        self._problem, self._root, self._rng = problem, root, rng
+        self._local = LocalSearch(problem, goal, rng)
+        ascent = dual_ascent(problem, root, problem.terminals, _FIRST_CUT_TERMS)
+        self._all_arcs, self._held = (
+            problem.arcs(),
+            np.isfinite(ascent.through) & (ascent.through <= goal.cutoff),
+        )
+        self._arcs = arcs = self._all_arcs.where(self._held)
+        count = len(arcs.tails)
+        self._network = network_of(arcs.nodes, arcs.heads, arcs.tails)
+        self._leaving, entering = Stars.of(arcs), Stars.into(arcs)
+        self.preferred = np.arange(count + arcs.nodes) >= count
+        balances = [self._against_node(entering, node) for node in range(arcs.nodes) if node != root]
+        self.relaxation = Relaxation(
+            np.append(arcs.units, np.zeros(arcs.nodes)), balances, goal.search, problem.paid
+        )
+        self.relaxation.restrict(np.append(np.zeros(count, bool), problem.terminal), self.relaxation.upper)
+        column_of = np.where(self._held, np.cumsum(self._held) - 1, -2)
+        columns = np.append(column_of, -1)[ascent.cuts]
+        columns = columns[columns > -2]
+        cuts = [cut[:-1] for cut in np.split(columns, np.flatnonzero(columns < 0) + 1)[:-1]]
+        self.relaxation.add([Row(cut, np.ones(len(cut)), 1) for cut in cuts])
+        keys = arcs.tails * arcs.nodes + arcs.heads
+        _, there, back = np.intersect1d(keys, arcs.heads * arcs.nodes + arcs.tails, return_indices=True)
+        self._twins = np.full(count, -1)
+        self._twins[there] = back
+
+    def separate(self, point: Floats, thorough: bool) -> list[Row]:
+        arcs, count = self._arcs, len(self._twins)
+        used, visited = point[:count], point[count:]
+        if thorough:
+            self.inspire(point)
+        # A node that is no terminal leads on, and an edge is used no more than its ends.
+        idle = ~self._problem.terminal & (np.bincount(arcs.tails, used, arcs.nodes) < visited - VIOLATION)
+        rows = [self._against_node(self._leaving, node) for node in np.flatnonzero(idle).tolist()]
+        for arc in np.flatnonzero(
+            used + np.append(used, 0)[self._twins] > visited[arcs.tails] + VIOLATION
+        ).tolist():
+            columns = np.array([count + arcs.tails[arc], arc, self._twins[arc]])
+            rows.append(Row(columns[columns >= 0], np.array([1.0, -1, -1])[columns >= 0], 0))
+        targets = self._rng.permutation(np.setdiff1d(self._problem.terminals, [self._root]))
+        sides, work = np.zeros((_CUTS_PER_ROUND, arcs.nodes), bool), np.zeros((4, arcs.nodes), np.int64)
+        capacities = np.append(used + min(_CREEP, 0.1 / count), np.zeros(count))[self._network.given]
+        for inside in sides[: _starved_sets(self._network, capacities, targets, self._root, sides, work)]:
+            cut = np.flatnonzero(inside[arcs.heads] & ~inside[arcs.tails])
+            rows.append(Row(cut, np.ones(len(cut)), 1))
+        return rows
+
+    def inspire(self, point: Floats) -> None:
+        weights = self._all_arcs.units.copy()
+        weights[self._held] *= 1 - point[: len(self._twins)].round(4)
+        self._local.start(weights, self._root)
+        self._local.run(_ROUNDS_OF_SEARCH)
+
+    def _against_node(self, stars: Stars, node: int) -> Row:
+        """Return the row of a node's arcs, less the node."""
+        arcs = stars.given[stars.offsets[node] : stars.offsets[node + 1]]
+        return Row(np.append(arcs, len(self._arcs.tails) + node), np.append(np.ones(len(arcs)), -1), 0)
+
+
+@compiled
+def _starved_sets(
+    network: Network, capacities: Floats, targets: Ints, root: int, sides: Mask, work: Ints
+) -> int:
+    """Count into `sides` sets round a target that less than one unit enters. The network's arcs are reversed.
+
+    The arcs of each cut are then filled up, so that the next cut shares none of them.
+    """
+    offsets, heads, _, given = network
+    count = 0
+    for target in targets:
+        spare, wanted = capacities.copy(), 1.0
+        for _ in range(_NESTED):
+            sent, size = push_flow(network, spare, target, root, wanted, work)
+            wanted -= sent
+            if wanted < VIOLATION:
+                break
+            for index in range(size):
+                sides[count, work[0, index]] = True
+            for index in range(size):
+                for arc in range(offsets[work[0, index]], offsets[work[0, index] + 1]):
+                    if 2 * given[arc] < len(given) and not sides[count, heads[arc]]:
+                        capacities[arc], spare[arc] = 1.0, 1.0
+            count += 1
+            if count == len(sides):
+                return count
+    return count

@@ -1,0 +1,138 @@
+"""The jobs that solve a Steiner problem."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from graphsolve import solvers
+from graphsolve.search import Search, SubSearch
+from graphsolve.strategies.routes.goal import Goal
+from graphsolve.strategies.tree import cuts, subsets
+from graphsolve.strategies.tree.ascent import dual_ascent
+from graphsolve.strategies.tree.local import METHOD as LOCAL_SEARCH, LocalSearch
+from graphsolve.strategies.tree.reduced import Reduced
+from graphsolve.strategies.tree.reductions import contract_short_links, remove_long_edges, remove_low_degrees
+from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.solutions import Tree
+from graphsolve.tasks.tree import SteinerTree, TreeProblem
+from graphsolve.tasks.weights import Weights
+
+_ROOTS_PER_ROUND = 3
+_SEARCHES_PER_ROUND = 10
+# Reducing ends after this many rounds in a row that each keep this share of the edges.
+_IDLE_ROUNDS, _IDLE_SHARE = 2, 0.97
+_QUICK_SECONDS, _PATIENT_SECONDS = 0.02, 1.0
+_SEARCHES_BEFORE_REDUCING = 300
+
+
+def solve(problem: TreeProblem, search: Search[Tree]) -> None:
+    """Reduce, then prove by dynamic programming if that is quick, and otherwise by branch and cut."""
+    run = Run(problem, search)
+    run.reduce(until=_QUICK_SECONDS)
+    if not search.done and subsets.seconds_needed(run.reduced) <= _PATIENT_SECONDS:
+        subsets.solve(run.reduced, run.goal)
+    if not search.done:
+        cuts.solve(run.reduced, run.goal, run.root, run.rng)
+
+
+def improve(problem: TreeProblem, search: Search[Tree]) -> None:
+    """Look for lighter trees, and run the dynamic program if it can finish in time."""
+    run = Run(problem, search, stream=1)
+    run.simplify()
+    run.local_search().run(_SEARCHES_BEFORE_REDUCING)
+    run.reduce(until=_QUICK_SECONDS)
+    if subsets.seconds_needed(run.reduced) <= search.time_left:
+        subsets.solve(run.reduced, run.goal)
+    run.local_search().run(math.inf)
+
+
+def solve_with(problem: TreeProblem, search: Search[Tree], backend: str) -> None:
+    """Reduce, and have a back end solve what is left."""
+    run = Run(problem, search)
+    run.reduce(until=0)
+    if search.done:
+        return
+    reduced = run.reduced
+    nodes, tails, heads, units = reduced.edges
+    graph = Graph(nodes, tails, heads, Weights(units, problem.scale), directed=reduced.directed)
+    smaller = SteinerTree(graph, reduced.terminals, run.root)
+
+    def lift(tree: Tree) -> Tree:
+        # Both graphs keep their edges sorted by their ends, so the numbers agree.
+        return reduced.tree(graph.find_edges(*smaller.numbered(tree).T))
+
+    part = SubSearch(search, smaller, lift, exact=True, offset=problem.scale.value(reduced.paid))
+    local = run.local_search()
+    local.run(_SEARCHES_BEFORE_REDUCING)
+    if local.arcs is not None:
+        part.offer(Tree(reduced.arcs().table()[local.arcs]), LOCAL_SEARCH)
+    solvers.run(smaller, part, backend)
+
+
+class Run:
+    """A reduced problem, with the root from which dual ascent did best."""
+
+    def __init__(self, problem: TreeProblem, search: Search[Tree], stream: int = 0) -> None:
+        self.reduced, self.goal = Reduced(problem), Goal(problem, search)
+        self.rng = np.random.default_rng([search.settings.seed, stream])
+        self._whole = problem.scale.exact
+
+    @property
+    def root(self) -> int:
+        """The terminal from which trees grow."""
+        return self.reduced.root
+
+    def local_search(self) -> LocalSearch:
+        """Start a local search on the problem as it is now."""
+        local = LocalSearch(self.reduced, self.goal, self.rng)
+        local.start(self.reduced.arcs().units, self.root)
+        return local
+
+    def reduce(self, until: float) -> None:
+        """Apply all rules while they pay, or until the dynamic program needs no more than so many seconds."""
+        idle = 0
+        while (
+            idle < _IDLE_ROUNDS and subsets.seconds_needed(self.reduced) > until and not self.goal.search.done
+        ):
+            before = len(self.reduced.edges.tails)
+            self.simplify()
+            self.eliminate()
+            idle = idle + 1 if len(self.reduced.edges.tails) >= _IDLE_SHARE * before else 0
+
+    def simplify(self) -> None:
+        """Apply the rules that need no bound."""
+        reduced, before = self.reduced, math.inf
+        while (
+            not reduced.directed
+            and 0 < len(reduced.edges.tails) < _IDLE_SHARE * before
+            and not self.goal.search.done
+        ):
+            before = len(reduced.edges.tails)
+            remove_long_edges(reduced, self.rng, self._whole)
+            remove_low_degrees(reduced, self.rng)
+            contract_short_links(reduced, regions=False)
+            contract_short_links(reduced, regions=True)
+
+    def eliminate(self) -> None:
+        """Delete the edges that dual ascent, from a few roots, shows to be in no better tree."""
+        reduced, goal, rng = self.reduced, self.goal, self.rng
+        local, units = self.local_search(), reduced.arcs().units
+        roots = [
+            self.root,
+            *([] if reduced.directed else rng.permutation(reduced.terminals)[: _ROOTS_PER_ROUND - 1]),
+        ]
+        through, best = np.zeros(len(reduced.edges.tails)), -math.inf
+        for root in map(int, roots):
+            if goal.search.done:
+                return
+            ascent = dual_ascent(reduced, root, rng.permutation(reduced.terminals))
+            # The arcs without reduced cost reach every terminal, and tend to hold a light tree.
+            local.start(np.where(ascent.reduced > 0, np.inf, units), root)
+            goal.prove(ascent.bound, "dual-ascent")
+            through = np.maximum(through, ascent.through.reshape(2 - reduced.directed, -1).min(axis=0))
+            if ascent.bound > best:
+                best, reduced.root = ascent.bound, root
+        local.run(_SEARCHES_PER_ROUND)
+        reduced.keep(through <= goal.cutoff)

@@ -1,0 +1,19 @@
+import pytest
+
+from graphsolve.settings import SOLVERS
+from tests.graphs.reference import optimum, small_problems
+from tests.routes.checks import ROUTE_TASKS, assert_proves, solved
+
+
+@pytest.mark.parametrize("pure", [True, False], ids=["pure", "helped"])
+@pytest.mark.parametrize("backend", SOLVERS)
+@pytest.mark.parametrize("task", ROUTE_TASKS)
+def test_named_back_ends_equal_brute_force(task, backend, pure):
+    for problem in small_problems(task, 4 if backend == "pddl" else 20, seed=f"{backend} {pure}"):
+        assert_proves(solved(problem, backend=backend, pure=pure), optimum(problem))
+
+
+@pytest.mark.parametrize("task", ROUTE_TASKS)
+def test_auto_equals_brute_force(task):
+    for problem in small_problems(task, 60):
+        assert_proves(solved(problem), optimum(problem))
