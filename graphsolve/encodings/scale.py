@@ -15,7 +15,7 @@ from graphsolve.tasks.base import Number, json_number
 
 # The largest total that each back end handles safely. MIP solvers work to tolerances, clingo has 32-bit
 # integers, and Fast Downward keeps a plan's cost in 30 bits.
-CAPACITY = {"ilp": 2**36, "cpsat": 2**52, "sat": 2**52, "asp": 2**31 - 1, "pddl": 2**29 - 1}
+CAPACITY = {"ilp": 2**40, "cpsat": 2**52, "sat": 2**52, "asp": 2**31 - 1, "pddl": 2**29 - 1}
 
 # Floats get this many bits below the smallest weight, which keeps them within one part in a million.
 _FLOAT_BITS = 24

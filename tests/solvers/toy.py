@@ -64,8 +64,8 @@ class Toy(Problem):
         self.rules.append(rule)
 
     def minimise(self, terms, rng):
-        largest = rng.choice([1, 9, 10**6])
-        self.costs = [(term, rng.randint(-largest // 3, largest)) for term in terms]
+        largest, base = rng.choice([(1, 0), (9, 0), (10**6, 0), (3, 3_000_000_000)])
+        self.costs = [(term, base + rng.randint(-largest // 3, largest)) for term in terms]
         self.model.minimise(*zip(*self.costs, strict=True))
 
     @classmethod

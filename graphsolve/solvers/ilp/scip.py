@@ -11,6 +11,7 @@ import numpy as np
 from ortools.math_opt import callback_pb2, model_parameters_pb2, model_pb2, parameters_pb2, result_pb2
 from ortools.math_opt.core.python import solver
 from ortools.util.python.solve_interrupter import SolveInterrupter
+from pybind11_abseil.status import StatusNotOk
 
 from graphsolve.encodings.base import ConstraintEncoding
 from graphsolve.solvers.ilp.matrix import Box, Floats, Matrix, Program
@@ -19,6 +20,9 @@ from graphsolve.solvers.report import Report
 
 _CANDIDATE, _NODE = callback_pb2.CALLBACK_EVENT_MIP_SOLUTION, callback_pb2.CALLBACK_EVENT_MIP_NODE
 _PROVED = (result_pb2.TERMINATION_REASON_OPTIMAL, result_pb2.TERMINATION_REASON_INFEASIBLE)
+# With large costs SCIP may prove an optimum that is within its tolerance of the cutoff, but past it. MathOpt
+# drops that solution, and then says this.
+_JUST_PAST_CUTOFF = "but not found; inconsistent termination reason TERMINATION_REASON_OPTIMAL"
 
 
 def branch_and_cut(
@@ -31,7 +35,12 @@ def branch_and_cut(
     def respond(data: Any) -> Any:
         response = callback_pb2.CallbackResultProto()
         try:
-            if data.mip_stats.HasField("dual_bound") and abs(data.mip_stats.dual_bound) < 1e19:
+            # Beside a candidate, the bound may count that candidate as rejected.
+            if (
+                data.event == _NODE
+                and data.mip_stats.HasField("dual_bound")
+                and abs(data.mip_stats.dual_bound) < 1e19
+            ):
                 report.float_bound(min(data.mip_stats.dual_bound, box.holds + 1))
             if data.HasField("primal_solution_vector"):
                 point, whole = _dense(data.primal_solution_vector, box), data.event == _CANDIDATE
@@ -52,18 +61,19 @@ def branch_and_cut(
     events = callback_pb2.CallbackRegistrationProto(
         request_registration=[_CANDIDATE, _NODE], add_lazy_constraints=True
     )
+    arguments = (
+        _build(program, rows.within(box), box),
+        parameters_pb2.SOLVER_TYPE_GSCIP,
+        parameters_pb2.SolverInitializerProto(),
+        _parameters(program, report),
+        hints,
+        None,
+        events,
+        respond,
+        interrupter.pybind_interrupter,
+    )
     with report.interrupting(interrupter.interrupt):
-        result = solver.solve(
-            _build(program, rows.within(box), box),
-            parameters_pb2.SOLVER_TYPE_GSCIP,
-            parameters_pb2.SolverInitializerProto(),
-            _parameters(program, report),
-            hints,
-            None,
-            events,
-            respond,
-            interrupter.pybind_interrupter,
-        )
+        result = _solve(arguments)
     if errors:
         raise errors[0]
     for solution in result.solutions[:1]:
@@ -75,6 +85,15 @@ def branch_and_cut(
     else:
         report.exhausted()
     return True
+
+
+def _solve(arguments: tuple[Any, ...]) -> Any:
+    try:
+        return solver.solve(*arguments)
+    except StatusNotOk as error:
+        if _JUST_PAST_CUTOFF not in str(error):
+            raise
+        return result_pb2.SolveResultProto(termination={"limit": result_pb2.LIMIT_CUTOFF})
 
 
 def _parameters(program: Program, report: Report) -> Any:
