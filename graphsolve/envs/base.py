@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import gymnasium
-from gymnasium.utils import seeding
 
 from graphsolve import api
 from graphsolve.errors import InputError
@@ -79,8 +78,13 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
+        if seed is not None:
+            self._reseeded()
         self._next_episode(options or {})
         return self.restart()
+
+    def _reseeded(self) -> None:
+        """Draw again whatever outlasts an episode, so that the seed settles it too."""
 
     def _next_episode(self, options: Mapping[str, Any]) -> None:
         given = self._fixed if options.get("problem") is None else self._accepted(options["problem"])
@@ -101,11 +105,6 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
         twin.render_mode = None
         twin._begin()
         return twin
-
-    def seed(self, seed: int | None = None) -> list[int]:
-        """Seed the episodes that follow."""
-        self.np_random, used = seeding.np_random(seed)
-        return [used]
 
     def solve(self, time_limit: float | None = None) -> Result[Any]:
         """Return the solver's result for the current episode. A limit retries an unproved one."""

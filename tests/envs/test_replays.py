@@ -25,7 +25,7 @@ def close(actual, expected):
 def graph_problem(env_id, given):
     tails, heads, weights = zip(*given["edges"], strict=True)
     graph = Graph(
-        given["n_nodes"] - ("stop_node" in given), tails, heads, weights, positions=given.get("positions")
+        given["n_nodes"] - ("stop_node" in given), tails, heads, weights, positions=given.get("coords")
     )
     return {
         "ShortestPath-v0": lambda: gs.ShortestPath(graph, given["source"], given["target"]),

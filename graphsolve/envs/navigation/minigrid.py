@@ -54,7 +54,7 @@ class MiniGridEnv(WalkEnv):
         self._max_steps = None if max_steps is None else whole_number(max_steps, "max_steps", 1)
         self.tile_size = whole_number(tile_size, "tile_size", 1)
         super().__init__(Floor.with_walls(size[0], size[1], self._walls(*size)), **common)
-        self.seed(seed)
+        self.np_random = np.random.default_rng(seed)
 
     def _walls(self, width: int, height: int) -> list[tuple[int, int]]:
         return []

@@ -67,8 +67,7 @@ class SubGridWorldEnv(WalkEnv):
         self.hardmode, self.random_grid = hardmode, random_grid
         self._checks_walls = check_valid and not check_valid_run
         self._set_walls(Block(grid_size, plane, plane_walls))
-        if random_grid:
-            self._draw_walls()
+        self._reseeded()
         super().__init__(self._own_layout, **common)
 
     def _set_walls(self, block: Block) -> None:
@@ -98,19 +97,9 @@ class SubGridWorldEnv(WalkEnv):
         self._draw_walls(prob, max_ratio)
         self._next_episode({})
 
-    def seed(self, seed: int | None = None) -> list[int]:
-        seeds = super().seed(seed)
+    def _reseeded(self) -> None:
         if self.random_grid:
             self._draw_walls()
-        return seeds
-
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Any, dict[str, Any]]:
-        if seed is None or not self.random_grid:
-            return super().reset(seed=seed, options=options)
-        self.seed(seed)
-        return super().reset(options=options)
 
     @property
     def plane_walls(self) -> list[list[int]]:

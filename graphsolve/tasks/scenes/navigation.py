@@ -54,11 +54,10 @@ def _on_grid(
     return Scene(title, size, captions, layers, list(readouts), y_down=True, grid=grid, track=track)
 
 
-def _play(problem: ActionProblem, solution: Actions, verdict: Verdict) -> tuple[list[Any], Any, Readout]:
-    """Return the states, the actions between them, and their count as a readout."""
+def _play(problem: ActionProblem, solution: Actions, verdict: Verdict) -> tuple[list[Any], Any]:
+    """Return the states, and the actions between them."""
     actions = _kept(solution.steps, verdict)
-    states = list(problem.states(Actions(actions)))
-    return states, actions, Readout("Actions", [f"{count:,}" for count in range(len(states))])
+    return list(problem.states(Actions(actions))), actions
 
 
 def _ending(drawn: Scene, solution: Actions, verdict: Verdict) -> Scene:
@@ -90,7 +89,7 @@ def _gridworld(problem: Gridworld, solution: Path, verdict: Verdict) -> Scene:
 
 @scene.register
 def _minigrid(problem: MiniGrid, solution: Actions, verdict: Verdict) -> Scene:
-    states, actions, count = _play(problem, solution, verdict)
+    states, actions = _play(problem, solution, verdict)
     captions = [f"Start at {place(problem.source[:2])}"]
     for action, (before, after) in zip(actions, pairwise(states), strict=True):
         turn = f"Turn {problem.action_names[action]}"
@@ -103,14 +102,14 @@ def _minigrid(problem: MiniGrid, solution: Actions, verdict: Verdict) -> Scene:
         palette.FACING, angles=array[:, 2] * math.pi / 2, since=turns, until=turns + 1, legend="agent"
     )
     layers = _trail(track, track[0], target, agent)
-    drawn = _on_grid("MiniGrid", np.pad(problem.floor.free, 1), captions, track, layers, count)
+    drawn = _on_grid("MiniGrid", np.pad(problem.floor.free, 1), captions, track, layers)
     drawn.subtitle = f"{problem.floor.width} by {problem.floor.height} cells"
     return _ending(drawn, solution, verdict)
 
 
 @scene.register
 def _subgridworld(problem: SubGridWorld, solution: Actions, verdict: Verdict) -> Scene:
-    block, (states, actions, count) = problem.block, _play(problem, solution, verdict)
+    block, (states, actions) = problem.block, _play(problem, solution, verdict)
     captions = [f"Start at {place(problem.source)}"] + [
         f"Move {problem.action_names[action]}" + (": blocked" if before == after else f" to {place(after)}")
         for action, (before, after) in zip(actions, pairwise(states), strict=True)
@@ -120,22 +119,23 @@ def _subgridworld(problem: SubGridWorld, solution: Actions, verdict: Verdict) ->
     values = [f"{axis} = {depth}, goal at {problem.target[block.normal]}" for depth in depths.tolist()]
     layer = Readout("Layer", values, levels=depths / (block.layers - 1))
     layers = _trail(track, track[0], block.in_plane(problem.target))
-    drawn = _on_grid("Subgridworld", block.floor.free, captions, track, layers, count, layer)
+    drawn = _on_grid("Subgridworld", block.floor.free, captions, track, layers, layer)
     drawn.subtitle = f"{' by '.join(map(str, block.size))} cells, seen along {axis}"
     return _ending(drawn, solution, verdict)
 
 
 @scene.register
 def _nav2d(problem: Nav2D, solution: Actions, verdict: Verdict) -> Scene:
-    states, _, count = _play(problem, solution, verdict)
+    states, _ = _play(problem, solution, verdict)
     captions = [f"{'Step to' if n else 'Start at'} ({x:.1f}, {y:.1f})" for n, (x, y) in enumerate(states)]
     distance = Readout("Distance", [f"{math.dist(state, problem.target):.1f}" for state in states])
+    dots = Marks(states, Style("circle", palette.BLUE, size=0.4), since=np.arange(len(states)))
     trail, start, _, agent = _trail(states, problem.source, problem.target)
     goal = Marks(
         problem.target, Style("circle", palette.PALE_ORANGE, palette.ORANGE, radius=REACH), legend="goal"
     )
     drawn = Scene(
-        "Nav2D", f"A field of {SIDE:g} by {SIDE:g}", captions, [goal, trail, start, agent], [count, distance]
+        "Nav2D", f"A field of {SIDE:g} by {SIDE:g}", captions, [goal, trail, dots, start, agent], [distance]
     )
     drawn.spacing, drawn.track, drawn.bounds = _FIELD_SPACING, states, [(0, 0), (SIDE, SIDE)]
     return _ending(drawn, solution, verdict)
@@ -148,15 +148,18 @@ def _transit(problem: Transit, solution: Itinerary, verdict: Verdict) -> Scene:
     points = _stop_points(feed, links)
     ends = [(problem.source, 0), *problem.follow(Itinerary(legs))]
     stops, served = [stop for stop, _ in ends], np.unique(np.append(links, [problem.source, problem.target]))
-    layers: list[Any] = [Lines(points[links[:, 0]], points[links[:, 1]], palette.FAINT)]
+    layers: list[Any] = [Lines(points[links[:, 0]], points[links[:, 1]], palette.GREY)]
+    journey = [points[[problem.source, problem.target]]]
     for state, leg in enumerate(legs, 1):
         way, walks = points[_stops_of(feed, leg)], leg.trip is None
+        journey.append(way)
         colour, legend = (palette.SLATE, "walk") if walks else (palette.BLUE, "ride")
         layers.append(Lines(way[:-1], way[1:], colour, 3, dashed=walks, since=state, legend=legend))
     named = list({int(feed.stations[stop]): stop for stop in (*stops, problem.target)}.values())
     names = [shortened(feed.stop_names[stop] or feed.stop_ids[stop]) for stop in named]
     layers += [
         Marks(points[served], Style("circle", palette.PAPER, palette.GREY, size=0.5)),
+        Marks(points[stops[1:-1]], palette.VISITED, since=np.arange(1, len(stops) - 1), legend="change"),
         Marks(points[problem.source], palette.START, legend="start"),
         Marks(points[problem.target], palette.GOAL, legend="goal"),
         Carried(palette.WALKER, legend="traveller"),
@@ -169,8 +172,10 @@ def _transit(problem: Transit, solution: Itinerary, verdict: Verdict) -> Scene:
     ]
     subtitle = f"{counted(len(served), 'stop')}, {problem.departure:%Y-%m-%d}"
     captions = [f"Start at {names[0]}", *map(_caption, legs)]
-    drawn = Scene("Transit", subtitle, captions, layers, readouts, layout.spacing_of(points[served]))
-    drawn.track = points[stops]
+    drawn = Scene("Transit", subtitle, captions, layers, readouts)
+    drawn.track, focus = points[stops], np.concatenate(journey)
+    drawn.focus, drawn.spacing = focus, layout.spacing_of(points[served])
+    drawn.spacing = min(drawn.spacing, np.ptp(focus, axis=0).max() / 8) or drawn.spacing
     if verdict.step is not None:
         bad = solution.legs[verdict.step - 1]
         drawn.bad_step = BadStep(
