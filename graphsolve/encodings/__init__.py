@@ -11,6 +11,8 @@ from graphsolve.lazy import load
 from graphsolve.tasks.base import Problem
 from graphsolve.tasks.registry import TASKS
 
+__all__ = ["Impossible", "Request", "encode"]
+
 _PARADIGMS = {
     "ilp": "constraints",
     "cpsat": "constraints",

@@ -39,8 +39,8 @@ class Impossible(NamedTuple):
 class Encoding(Generic[SolutionT]):
     """A problem as one solver sees it. Every solver minimises a whole-number cost.
 
-    Two things make it exact. Every answer of the solver decodes to a valid solution that is as good as its
-    cost says, rounding aside. And unless `Request.beat` is optimal, some answer's cost stands for the optimum.
+    Two things make it exact. Every answer decodes to a valid solution that is as good as its cost says,
+    rounding aside. And unless `Request.beat` is optimal, some answer's cost stands for the optimum.
 
     With `scale=None` the cost only guides the search, as a ratio objective needs. Every answer must then
     beat `Request.beat`, and the problem is encoded again after each round until there is no answer.

@@ -1,6 +1,6 @@
 """The solver-neutral model that ilp, cpsat and sat share. It is built from arrays, many rows a call.
 
-Variables are numbered from 1. As in DIMACS, `-x` is the negation of the Boolean `x`, and it may stand wherever
+Variables are numbered from 1. As in DIMACS, `-x` is the negation of the Boolean `x`, and may stand wherever
 `x` may: in a sum it counts as `1 - x`. `TRUE` and `FALSE` are literals too, and 0 is no term at all.
 
     model = Model()
@@ -80,7 +80,7 @@ class Rows:
 
 @dataclass(frozen=True)
 class Network:
-    """Arcs `tails[i] -> heads[i]`, used where `arcs[i]` holds, on nodes that are used where `visited` holds."""
+    """Arcs `tails[i] -> heads[i]`, used if `arcs[i]` holds, between nodes used if `visited` holds."""
 
     tails: Ints
     heads: Ints
@@ -126,8 +126,8 @@ class Constraints:
     ) -> None:
         """Each row's weighted sum lies from `lower` to `upper`, if its literal in `only_if` holds.
 
-        All numbers are whole. `coefficients` is laid out like the terms, or broadcasts to them. The other three
-        have one value, or one per row.
+        All numbers are whole. `coefficients` is laid out like the terms, or broadcasts to them. The other
+        three have one value, or one per row.
         """
         self._add("linear", rows, coefficients, lower, upper, only_if)
 
@@ -208,8 +208,8 @@ class Model(Constraints):
     ) -> None:
         """The used arcs form one directed cycle through exactly the visited nodes, `root` among them.
 
-        `visited` has a literal per node, `TRUE` where there is no choice. No arc is a loop, so the cycle has two
-        nodes or more. Parallel arcs are allowed. For a path, add an arc `TRUE` from its end to its start.
+        `visited` has a literal per node, `TRUE` where there is no choice. No arc is a loop, so the cycle has
+        two nodes or more. Arcs may be parallel. For a path, add an arc `TRUE` from its end to its start.
         """
         self.circuits.append(self._network(tails, heads, arcs, visited, root))
 
@@ -225,9 +225,9 @@ class Model(Constraints):
     def add_lazy(self, separate: Callable[[Values, Constraints], None], fractional: bool = False) -> None:
         """Have `separate(values, cuts)` judge each candidate, before it is decoded.
 
-        To reject one, it adds rows to `cuts`, at least one of which the candidate breaks. The rows must hold for
-        the solutions that the model is meant to keep. A whole candidate satisfies every other kind of constraint,
-        circuits and trees included. With `fractional`, it is also shown LP points, as floats, which need not.
+        To reject one, it adds rows to `cuts`, at least one of which the candidate breaks. The rows must hold
+        for the solutions that the model is meant to keep. A candidate satisfies every other kind of
+        constraint. With `fractional`, it is also shown LP points, as floats, which need not.
         """
         self.lazy.append(Lazy(separate, fractional))
 

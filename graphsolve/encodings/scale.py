@@ -14,8 +14,8 @@ from graphsolve.errors import UnsupportedError
 from graphsolve.tasks.base import Number, json_number
 
 # The largest total that each back end handles safely. MIP solvers work to tolerances, clingo has 32-bit
-# integers, and Fast Downward keeps a plan's cost in 30 bits.
-CAPACITY = {"ilp": 2**40, "cpsat": 2**52, "sat": 2**52, "asp": 2**31 - 1, "pddl": 2**29 - 1}
+# integers, and Fast Downward has 29 bits for paths that go one action past the best plan's cost.
+CAPACITY = {"ilp": 2**40, "cpsat": 2**52, "sat": 2**52, "asp": 2**31 - 1, "pddl": 2**28 - 1}
 
 # Floats get this many bits below the smallest weight, which keeps them within one part in a million.
 _FLOAT_BITS = 24
@@ -60,10 +60,10 @@ def scale_costs(
 ) -> tuple[NDArray[np.int64], Scale]:
     """Turn weights, whole or float, into costs that the back end can hold.
 
-    The weights are always *minimised*, and a total `t` of them stands for `offset + unit * t`. With `maximise`
-    it stands for `offset - unit * t`: pass negated gains, or losses with their sum as the offset. Each weight
-    must count a non-negative number of times. `most` limits the size of a solution's total, by default to
-    the sum of all sizes.
+    The weights are always *minimised*, and a total `t` of them stands for `offset + unit * t`. With
+    `maximise` it stands for `offset - unit * t`: pass negated gains, or losses with their sum as the offset.
+    Each weight must count a non-negative number of times. `most` limits the size of a solution's total, by
+    default to the sum of all sizes.
 
     What does not fit is rounded down, so a solver's bound holds for the true weights, but may not meet them.
     """

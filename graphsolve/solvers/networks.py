@@ -61,10 +61,10 @@ def add_flow(model: Model, network: Network) -> None:
 
 
 def detached_cycles(network: Network, chosen: Mask) -> list[Ints]:
-    """Return the arcs of each cycle that misses the root, among chosen arcs that have distinct heads."""
+    """Return the arcs of each cycle that misses the root, given one chosen arc at most into a node."""
     used = np.flatnonzero(chosen & (network.heads != network.root))
     entering = dict(zip(network.heads[used].tolist(), used.tolist(), strict=True))
-    parent = dict(zip(entering, network.tails[used].tolist(), strict=True))
+    parent = dict(zip(network.heads[used].tolist(), network.tails[used].tolist(), strict=True))
     cycles = []
     while parent:
         node, above = parent.popitem()
@@ -96,7 +96,7 @@ def starved_sets(network: Network, values: Values) -> list[Mask]:
     kept = used > (1e-9 if len(used) > 12 * nodes else -1)
     graph = csr_array((capacities[kept], (network.tails[kept], network.heads[kept])), shape=(nodes, nodes))
     # A node that one arc supplies in full is starved only if that arc's tail is.
-    supplied = (used >= demand[network.heads] - 1e-9) & (used > 0)
+    supplied = (used >= demand[network.heads] - 1e-9) & (used > _VIOLATION)
     settled = node_mask(network, network.heads[supplied]) | (demand < _VIOLATION)
     settled[network.root] = True
     found = []

@@ -55,7 +55,7 @@ class TripCover:
         return ConstraintEncoding(model=self.model, decode=self._decode, scale=self._scale)
 
     def _openings(self, listing: Trips) -> list[Trip]:
-        """From a start that is no source, the first trip is a shortest leg to one, while all rooms are open."""
+        """If the start is no source, the first trip is a shortest leg to one: all rooms are open."""
         start = self._problem.start
         legs = [] if self._problem.is_source[start] else listing.to_source[start]
         shortest = {walk[-1]: Trip(walk, 0, rooms) for walk, rooms in reversed(legs)}

@@ -28,7 +28,7 @@ class Moves(NamedTuple):
 
 
 class Layers:
-    """`passes` leave a room unpainted, `exits` paint it first, and `ends` are the states that can paint last."""
+    """`passes` leave a room open, `exits` paint it first, and the states in `ends` can paint last."""
 
     def __init__(self, problem: Painter) -> None:
         distance = source_distances(problem)

@@ -32,4 +32,6 @@ painted(S) :- paint(_,S).
 #show leave/2.
 
 % Optimise
-#minimize { C,go,L,S,T : go(L,S,T), pass(S,T,C) ; C,leave,S,T : leave(S,T), exit(S,T,C) ; C,finish : finish(S), end(S,C) }.
+#minimize { C,go,L,S,T : go(L,S,T), pass(S,T,C) ;
+            C,leave,S,T : leave(S,T), exit(S,T,C) ;
+            C,finish : finish(S), end(S,C) }.

@@ -21,8 +21,8 @@ def require_size(problem: Painter, backend: str) -> None:
     """Refuse a problem whose legs would fill the memory."""
     if problem.rooms * len(problem.edges) > _LARGEST:
         raise UnsupportedError(
-            f"back end {backend} takes a whole painter problem only if rooms times edges is at most {_LARGEST:,}; "
-            "solve it without --pure"
+            f"back end {backend} takes a whole painter problem only if rooms times edges is at most "
+            f"{_LARGEST:,}; solve it without --pure"
         )
 
 

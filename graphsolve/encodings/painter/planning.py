@@ -1,7 +1,7 @@
 """The painter as a planning problem, backwards in time.
 
-Forwards, most states are dead ends, in which painted rooms cut off an unpainted one. Backwards none is cut off:
-the walk starts in the room painted last, and each room opens when the walk first reaches it.
+Forwards, most states are dead ends, in which painted rooms cut off an unpainted one. Backwards none is cut
+off: the walk starts in the room painted last, and each room opens when the walk first reaches it.
 """
 
 from __future__ import annotations

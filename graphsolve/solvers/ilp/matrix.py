@@ -84,12 +84,13 @@ class Program:
         self.costs, self.constant = cost_vector(model)
         self.matrix = self.linearise(model.rows)
         # Rounding a solution that is within tolerance must not break a row.
-        largest = float(np.abs(self.matrix.coefficients).max(initial=1))
+        sizes = np.abs(np.concatenate([self.matrix.coefficients, self.matrix.lower, self.matrix.upper]))
+        largest = float(sizes[np.isfinite(sizes)].max(initial=1))
         self.tolerance = min(_DEFAULT_TOLERANCE, 0.1 / largest)
         if self.tolerance < _FINEST_TOLERANCE:
             raise UnsupportedError(
-                f"back end ilp is exact for coefficients up to {0.1 / _FINEST_TOLERANCE:,.0f}, and this problem "
-                f"needs {largest:,.0f}; use smaller or shorter weights, or another back end"
+                f"back end ilp is exact for numbers up to {0.1 / _FINEST_TOLERANCE:,.0f} in a constraint, and "
+                f"this problem needs {largest:,.0f}; use smaller or shorter weights, or another back end"
             )
 
     def box(self, root: Root, cost: int) -> Box:

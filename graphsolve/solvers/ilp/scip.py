@@ -11,7 +11,7 @@ import numpy as np
 from ortools.math_opt import callback_pb2, model_parameters_pb2, model_pb2, parameters_pb2, result_pb2
 from ortools.math_opt.core.python import solver
 from ortools.util.python.solve_interrupter import SolveInterrupter
-from pybind11_abseil.status import StatusNotOk
+from pybind11_abseil.status import StatusNotOk  # type: ignore[import-untyped]
 
 from graphsolve.encodings.base import ConstraintEncoding
 from graphsolve.solvers.ilp.matrix import Box, Floats, Matrix, Program
@@ -28,7 +28,7 @@ _JUST_PAST_CUTOFF = "but not found; inconsistent termination reason TERMINATION_
 def branch_and_cut(
     program: Program, rows: Matrix, box: Box, encoding: ConstraintEncoding[Any], report: Report
 ) -> bool:
-    """Search a box from these rows, adding others as they are broken. Tell whether the search was finished."""
+    """Search a box from these rows, adding others when broken. Tell whether it was searched fully."""
     interrupter = SolveInterrupter()
     errors: list[Exception] = []
 
@@ -43,9 +43,13 @@ def branch_and_cut(
             ):
                 report.float_bound(min(data.mip_stats.dual_bound, box.holds + 1))
             if data.HasField("primal_solution_vector"):
-                point, whole = _dense(data.primal_solution_vector, box), data.event == _CANDIDATE
-                cuts = program.examine(np.rint(point) if whole else point, encoding, report)
-                _add_cuts(response, cuts.within(box))
+                point = _dense(data.primal_solution_vector, box)
+                rounded = np.rint(point)
+                # SCIP keeps some rows out of its LP, so a node's point may be whole and yet no candidate.
+                if data.event == _CANDIDATE:
+                    _add_cuts(response, program.examine(rounded, encoding, report).within(box))
+                elif np.abs(point - rounded).max() > program.tolerance:
+                    _add_cuts(response, program.examine(point, encoding, report).within(box))
         except Exception as error:
             errors.append(error)
             response.terminate = True
@@ -102,6 +106,10 @@ def _parameters(program: Program, report: Report) -> Any:
     if report.cutoff is not None:
         parameters.cutoff_limit = report.cutoff + 0.5
     scip = parameters.gscip
+    # The root has had its cuts already, and each further round costs a call into Python.
+    scip.heuristics = scip.separating = scip.presolve = scip.FAST
+    scip.int_params["presolving/maxrestarts"], scip.int_params["separating/maxroundsroot"] = 0, 15
+    scip.real_params["branching/relpscost/maxreliable"] = 1
     scip.real_params["numerics/feastol"] = program.tolerance
     scip.bool_params["misc/catchctrlc"] = False
     # These reason from the rows that SCIP can see, as if there were no others.

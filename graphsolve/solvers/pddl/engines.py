@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from unified_planning.engines import PDDLPlanner
-from unified_planning.engines import PlanGenerationResultStatus as Status
+from unified_planning.engines import PDDLPlanner, PlanGenerationResultStatus as Status
 from unified_planning.engines.factory import DEFAULT_ENGINES
 from unified_planning.environment import get_environment
 

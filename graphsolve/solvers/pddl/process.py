@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import subprocess
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT, Popen
 
 import psutil
 
@@ -23,17 +23,19 @@ def run_planner(
 ) -> tuple[int, str]:
     """Run a command in a folder until it ends or the search does. Return its exit status and last words."""
     last: deque[str] = deque(maxlen=_QUOTED_LINES)
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with psutil.Popen(command, cwd=folder, text=True, errors="replace", **streams) as process:
+    with Popen(
+        command, cwd=folder, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, text=True, errors="replace"
+    ) as process:
+        planner = psutil.Process(process.pid)
         try:
-            with report.interrupting(lambda: _kill(process)):
-                for line in process.stdout:
+            with report.interrupting(lambda: _kill(planner)):
+                for line in process.stdout or ():
                     last.append(line.strip())
                     on_line(line)
         except BaseException:
-            _kill(process)
+            _kill(planner)
             raise
-        return process.wait(), " ".join(last)
+    return process.returncode, " ".join(last)
 
 
 def _kill(process: psutil.Process) -> None:

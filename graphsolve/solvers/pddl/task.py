@@ -20,10 +20,10 @@ DOMAIN, PROBLEM = "domain.pddl", "problem.pddl"
 
 
 class _SparseView(Problem):  # type: ignore[misc]
-    """A task as the writer needs it. Its own `initial_values` would try each fluent on every tuple of objects."""
+    """A task for the writer. The usual `initial_values` tries each fluent on every tuple of objects."""
 
     def __init__(self, task: Problem) -> None:
-        vars(self).update(vars(task))
+        self.__dict__ = dict(vars(task))
         self._kind = task.kind
 
     @property

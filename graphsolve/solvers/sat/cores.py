@@ -1,4 +1,4 @@
-"""Bounds from unsatisfiable cores: the OLL algorithm, with stratification, delayed relaxation and hardening."""
+"""Bounds from unsatisfiable cores: OLL, with stratification, delayed relaxation and hardening."""
 
 from __future__ import annotations
 
@@ -137,7 +137,8 @@ class Cores:
         """Drop the assumptions that a short search shows to be needless, lightest first."""
         if len(core) > _LONGEST_SHRUNK:
             return core
-        untried, needed = sorted(core, key=lambda assumption: -self.weights[-assumption]), []
+        untried = sorted(core, key=lambda assumption: -self.weights[-assumption])
+        needed: list[int] = []
         while untried and len(untried) + len(needed) > 1:
             dropped = untried.pop()
             if self._oracle.ask(needed + untried, _SHRINKING_CONFLICTS) is False:

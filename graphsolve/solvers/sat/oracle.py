@@ -40,7 +40,7 @@ class Oracle:
         return int(self.solver.accum_stats()["propagations"]) + self._overhead
 
     def ask(self, assumptions: list[int], conflicts: int = SLICE) -> bool | None:
-        """Tell whether a solution satisfies the assumptions, or return None if the conflicts run out first."""
+        """Tell whether a solution satisfies the assumptions, or return None to be asked again."""
         self.solver.append_formula(self.formula.clauses)
         self.formula.clauses.clear()
         self.solver.conf_budget(conflicts)

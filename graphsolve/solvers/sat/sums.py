@@ -11,7 +11,7 @@ _LARGEST_DIAGRAM = 40_000
 
 
 class Term(NamedTuple):
-    """A positive weight times a count from 0 to `span`, given as the variables "at least 1", "at least 2"..."""
+    """A positive weight times a count up to `span`, given as the variables "at least 1", "at least 2"..."""
 
     weight: int
     span: int
@@ -42,7 +42,7 @@ def at_least(terms: tuple[Term, ...], need: int) -> Template:
 
 
 def _decision_diagram(terms: tuple[Term, ...], need: int) -> Template | None:
-    """Give a variable to each claim "the terms from here on supply this much". Propagation is then complete."""
+    """Give a variable to each claim "the terms from here on supply this much". It propagates fully."""
     *firsts, given = accumulate((term.span for term in terms), initial=1)
     supply = sum(term.weight * term.span for term in terms)
     last = terms[-1]
