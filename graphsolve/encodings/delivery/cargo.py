@@ -21,7 +21,7 @@ class Moves:
             self._loads[pickup].append((delivery, 0.0))
 
     def after(self, stop: int, cargo: Cargo, pickups: Iterable[int]) -> Iterator[tuple[int, float, Cargo]]:
-        """Yield each next stop, among the deliveries on board and the given pickups, its distance and cargo."""
+        """Yield each next stop, of the deliveries on board and the pickups, with its distance and cargo."""
         from_here, limit = self.distances[stop], self._limit
         for following in (*(delivery for delivery, _ in cargo), *pickups):
             distance, onward = from_here[following], self.distances[following]

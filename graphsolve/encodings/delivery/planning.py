@@ -1,4 +1,4 @@
-"""A delivery as a plan. Classical planners have no clocks, so a place is a stop with the ages of its cargo."""
+"""A delivery as a plan. Planners have no clocks, so a place is a stop with the ages of its cargo."""
 
 from __future__ import annotations
 

@@ -34,7 +34,7 @@ def add_path(model: Model, arcs: Arcs, used: Ints, start: int, end: int) -> None
 def add_trip(
     model: Model, arcs: Arcs, chosen: Ints, start: int, end: int, limit: float, static: bool
 ) -> None:
-    """Chosen arcs lead from `start` to `end` within `limit` units. No arc may enter `start` or leave `end`."""
+    """Chosen arcs lead from `start` to `end` within `limit` units. The arcs are as for `add_path`."""
     used = model.booleans(len(chosen))
     model.add_implications(used, chosen)
     add_path(model, arcs, used, start, end)

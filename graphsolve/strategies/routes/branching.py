@@ -43,7 +43,7 @@ def is_whole(point: Floats) -> bool:
 def tighten(
     relaxation: Relaxation, formulation: Formulation, goal: Goal, *, root: bool, ceiling: float = -math.inf
 ) -> bool:
-    """Cut while that pays, and tell whether the relaxation has a point. Bounds up to `ceiling` are reported."""
+    """Cut while that pays, and tell whether a point is left. Bounds up to `ceiling` are reported."""
     rounds, share = _ROOT_PATIENCE if root else _NODE_PATIENCE
     bounds = []
     while relaxation.solve():

@@ -14,7 +14,7 @@ _EMPTY = 1e-9
 
 
 class Network(NamedTuple):
-    """Arcs by tail. Each has a twin the other way, and `given` is its place among the arcs and their twins."""
+    """Arcs by tail. Each has a twin the other way, and `given` is its place in `network_of`'s order."""
 
     offsets: Ints
     heads: Ints

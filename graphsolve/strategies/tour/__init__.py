@@ -13,7 +13,6 @@ _FEWEST_NODES_TO_SEARCH = 5
 # CP-SAT's learning beats branching on small problems with many ties.
 _MOST_EDGES_FOR_CPSAT = 4000
 _KICKS_BEFORE_A_SOLVER = 20
-_ROTATION_BATCHES = 30
 
 
 def plan(problem: TourProblem, search: Search[Tour]) -> list[Job]:
@@ -31,7 +30,7 @@ def plan(problem: TourProblem, search: Search[Tour]) -> list[Job]:
         return [solver_job("asp" if backend == "auto" else backend, 1)]
     if not problem.uses_weights:
         search.prove_bound(graph.node_count, "node-count")
-        return _cycle_jobs(problem, backend, threads)
+        return _cycle_jobs(backend, threads)
     priced = graph.node_count * (1 + graph.directed) <= MOST_DENSE_NODES
     if backend != "auto":
         exact = Job(f"{__name__}.exact:solve_with", (backend,), threads)
@@ -48,14 +47,8 @@ def plan(problem: TourProblem, search: Search[Tour]) -> list[Job]:
     return [Job(f"{__name__}.exact:solve"), improving, solver_job("cpsat", max(1, threads - 1))]
 
 
-def _cycle_jobs(problem: TourProblem, backend: str, threads: int) -> list[Job]:
+def _cycle_jobs(backend: str, threads: int) -> list[Job]:
     if backend != "auto":
-        return [solver_job(backend, threads)]
-    rotating = [] if problem.graph.directed else [Job(f"{__name__}.cycles:rotate", (_ROTATION_BATCHES,))]
-    jobs = [
-        Job(f"{__name__}.cycles:narrow"),
-        *rotating,
-        Job(f"{__name__}.refinement:solve"),
-        solver_job("cpsat", max(1, threads - 1)),
-    ]
-    return jobs
+        return [Job(f"{__name__}.cycles:solve", (backend,), threads)]
+    quick = Job(f"{__name__}.cycles:solve", ("cpsat",) if threads > 1 else (), max(1, threads - 1))
+    return [quick, Job(f"{__name__}.refinement:solve")]

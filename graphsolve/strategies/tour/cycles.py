@@ -1,4 +1,4 @@
-"""The searches for a Hamiltonian cycle that need no solver."""
+"""The jobs that look for a Hamiltonian cycle by other means first, and then hand it to a back end."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ import numpy as np
 
 from graphsolve.encodings.routes.arcs import Arcs
 from graphsolve.search import Search
+from graphsolve.strategies.routes.exact import solve_on
+from graphsolve.strategies.tour.forcing import reduced
 from graphsolve.strategies.tour.frontier import sweep
 from graphsolve.strategies.tour.symmetric import Symmetric
 from graphsolve.tasks.solutions import Tour
@@ -15,26 +17,36 @@ from graphsolve.tasks.tour import TourProblem
 
 # An edge weighs 1, and a fixed edge 2. At this temperature a fixed edge is given up only now and then.
 _TEMPERATURE = 0.2
+_BATCHES, _NODES_PER_BATCH = 60, 20
+# With fewer nodes, a solver has finished before the compiled code is loaded.
+_FEWEST_NODES_TO_ROTATE = 50
 
 
-def rotate(problem: TourProblem, search: Search[Tour], batches: int) -> None:
-    """Look for a cycle of an undirected graph by so many batches of rotations."""
+def solve(problem: TourProblem, search: Search[Tour], backend: str | None = None) -> None:
+    """Fix the forced edges, try the quick searches, and then run any back end. Only `auto` sweeps."""
+    instance = reduced(problem, search)
+    if not search.done and search.settings.backend == "auto":
+        sweep(instance, search)
+    if not search.done and not instance.doubled and instance.nodes >= _FEWEST_NODES_TO_ROTATE:
+        rotate(instance, search)
+    if not search.done and backend is not None:
+        solve_on(instance.graph_of(instance.edges.table()), problem, search, backend)
+
+
+def rotate(instance: Symmetric, search: Search[Tour]) -> None:
+    """Look for a cycle by rotations, for a while."""
     from graphsolve.strategies.routes.rotations import METHOD, heavy_paths
 
-    instance, arcs = Symmetric(problem), Arcs.of(problem.graph)
-    arcs = arcs._replace(units=1.0 + (arcs.among(*instance.fixed.T) | arcs.among(*instance.fixed.T[::-1])))
-    start = problem.graph.degrees.argmax()
+    edges = instance.edges
+    arcs = Arcs.of(
+        instance.problem.graph.with_edges(edges.tails, edges.heads, 1 + instance.marked(instance.fixed))
+    )
+    start = np.bincount(arcs.tails).argmax()
     last, closing = arcs.where(arcs.heads == start), np.full(arcs.nodes, -np.inf)
     closing[last.tails] = last.units
-    for path in islice(
-        heavy_paths(arcs, np.array([start]), closing, _TEMPERATURE, search.settings.seed), batches
-    ):
+    paths = heavy_paths(arcs, np.array([start]), closing, _TEMPERATURE, search.settings.seed)
+    for path in islice(paths, _BATCHES + arcs.nodes // _NODES_PER_BATCH):
         if path is not None and len(path) == arcs.nodes:
             instance.offer(path, search, METHOD)
         if search.done:
             return
-
-
-def narrow(problem: TourProblem, search: Search[Tour]) -> None:
-    """Settle the problem if its graph is narrow."""
-    sweep(Symmetric(problem), search)

@@ -1,4 +1,4 @@
-"""Optimal tours: a relaxation on few edges, priced against all, then branch and cut on those that are left."""
+"""Optimal tours: a relaxation on few edges, priced against all, then branch and cut on those left."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from operator import attrgetter
 
 import numpy as np
 
-from graphsolve.encodings.routes.arcs import Arcs, cycles_of
+from graphsolve.encodings.routes.arcs import cycles_of
 from graphsolve.search import Search, SubSearch
 from graphsolve.strategies.routes.branching import METHOD, WHOLE, branch_and_cut, is_whole, tighten
 from graphsolve.strategies.routes.exact import confirm, solve_on
@@ -45,12 +45,10 @@ def solve_with(problem: TourProblem, search: Search[Tour], backend: str) -> None
         private.absorb(search.incumbent)
     pricing = Pricing(problem, private)
     pricing.relax()
-    graph, instance = problem.graph, pricing.instance
-    pairs = pricing.edges.table()
+    instance, pairs = pricing.instance, pricing.edges.table()
     if search.best is not None:
         pairs = np.concatenate([pairs, _pairs_of(instance.cycle(search.best.steps))])
-    tails, heads = np.sort(pairs)[:, ::-1].T % instance.cities
-    smaller = graph.with_edges(tails, heads, graph.weights_between(tails, heads)[0])
+    smaller = instance.graph_of(pairs)
     if private.settled:
         confirm(problem, search, backend, smaller, METHOD)
         return
@@ -60,13 +58,13 @@ def solve_with(problem: TourProblem, search: Search[Tour], backend: str) -> None
 
 
 class Pricing:
-    """`edges` holds every tour worth finding. One that takes an edge costs `bound` plus its `reduced` cost."""
+    """`edges` holds every tour worth finding. One with an edge costs `bound` plus its `reduced` cost."""
 
     def __init__(self, problem: TourProblem, search: Search[Tour]) -> None:
         self.instance, self.goal = Symmetric(problem), Goal(problem, search)
         self.local = LocalSearch(self.instance, search)
         self.local.run(self.instance.cities)
-        self.edges = self.instance.edges
+        self.edges, self.fixed = self.instance.edges, self.instance.marked(self.instance.fixed)
         self.reduced, self.bound = self.edges.units, -math.inf
         self.cuts: list[Cut] = []
 
@@ -76,7 +74,7 @@ class Pricing:
         pairs = [self.local.candidates.table(), instance.fixed]
         if search.best is not None:
             pairs.append(_pairs_of(instance.cycle(search.best.steps)))
-        held, combs = _marked(self.edges, np.concatenate(pairs)), False
+        held, combs = instance.marked(np.concatenate(pairs)), False
         while not search.done:
             program = _Program(self, held, combs)
             if tighten(program.relaxation, program, self.goal, root=True):
@@ -110,7 +108,7 @@ class Pricing:
         if count >= len(self.reduced):
             return np.ones(len(self.reduced), bool)
         cheapest = mask_of(np.argpartition(self.reduced, count)[:count], len(self.reduced))
-        return cheapest | _marked(self.edges, self.instance.fixed)
+        return cheapest | self.fixed
 
     def _price(self, program: _Program) -> None:
         """Extend the program's duals to all edges. A border is the degrees less twice the edges inside."""
@@ -123,13 +121,13 @@ class Pricing:
                 potentials[members] += dual * (len(members) > _SMALL_SET)
         charges = potentials[edges.tails] + potentials[edges.heads] - inside[edges.tails, edges.heads]
         self.reduced = edges.units - charges
-        paid = (self.reduced < 0) | _marked(edges, self.instance.fixed)
+        paid = (self.reduced < 0) | self.fixed
         self.bound = relaxation.dual_total + self.reduced[paid].sum()
         self.goal.prove(self.bound, METHOD)
 
     def _eliminate(self) -> Mask:
-        kept = (self.bound + self.reduced <= self.goal.cutoff) | _marked(self.edges, self.instance.fixed)
-        self.edges, self.reduced = self.edges.where(kept), self.reduced[kept]
+        kept = (self.bound + self.reduced <= self.goal.cutoff) | self.fixed
+        self.edges, self.reduced, self.fixed = self.edges.where(kept), self.reduced[kept], self.fixed[kept]
         return kept
 
     def _favour(self) -> Mask:
@@ -155,7 +153,7 @@ class _Program:
         at_nodes = np.split(np.argsort(ends, kind="stable") % max(1, len(edges.tails)), splits)
         degrees = [Row(columns, np.ones(len(columns)), 2) for columns in at_nodes]
         self.relaxation = Relaxation(edges.units, degrees, pricing.goal.search)
-        self.relaxation.restrict(_marked(edges, pricing.instance.fixed), self.preferred)
+        self.relaxation.restrict(pricing.fixed[held], self.preferred)
         self.relaxation.add([self._row(cut) for cut in pricing.cuts])
 
     def separate(self, point: Floats, thorough: bool) -> list[Row]:
@@ -208,11 +206,3 @@ def _sets(cut: Cut) -> list[Ints]:
 
 def _pairs_of(cycle: Ints) -> Ints:
     return np.column_stack([cycle, np.roll(cycle, -1)])
-
-
-def _marked(edges: Arcs, pairs: Ints) -> Mask:
-    if not len(pairs):
-        return np.zeros(len(edges.tails), bool)
-    joined = np.zeros((edges.nodes, edges.nodes), bool)
-    joined[pairs[:, 0], pairs[:, 1]] = joined[pairs[:, 1], pairs[:, 0]] = True
-    return joined[edges.tails, edges.heads]

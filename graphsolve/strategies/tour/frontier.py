@@ -29,10 +29,7 @@ def sweep(instance: Symmetric, search: Search[Tour]) -> None:
     edges = instance.edges
     if len(edges.tails) > _SLOTS * edges.nodes:
         return
-    neighbours: list[list[int]] = [[] for _ in range(edges.nodes)]
-    for tail, head in edges.table().tolist():
-        neighbours[tail].append(head)
-        neighbours[head].append(tail)
+    neighbours = instance.neighbours()
     rng, order, effort = random.Random(search.settings.seed), None, float("inf")
     for attempt in range(_ORDERS):
         found = (

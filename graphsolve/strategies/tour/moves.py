@@ -19,8 +19,8 @@ _WALK = 12
 class Space(NamedTuple):
     """Distances, and for each node its candidate neighbours, nearest first and padded with -1.
 
-    `table` is a full matrix, or three coordinates per node, or has no columns: then all but the candidates are
-    `far` away. `fixed` holds the neighbours, or -1, that a node must keep.
+    `table` is a full matrix, or three coordinates per node, or has no columns: then all but the candidates
+    are `far` away. `fixed` holds the neighbours, or -1, that a node must keep.
     """
 
     table: Floats
@@ -57,7 +57,7 @@ def _reverse(cycle: Ints, place: Ints, first: int, last: int, size: int) -> None
 
 @compiled
 def _exchange(cycle: Ints, place: Ints, journal: Ints, a: int, b: int, c: int) -> None:
-    """Reverse the path from `b` to `c`, which `a` comes before. `journal[0, 0]` counts the entries after it."""
+    """Reverse the path from `b` to `c`, which `a` comes before. `journal[0, 0]` counts its entries."""
     nodes = len(cycle)
     first, last = (place[b], place[c]) if cycle[place[b] - 1] == a else (place[c], place[b])
     size = (last - first) % nodes + 1
@@ -140,7 +140,7 @@ def _best_step(
 
 @compiled
 def _improve(space: Space, cycle: Ints, place: Ints, journal: Ints, chain: Ints) -> tuple[float, int]:
-    """Replace the edge between the chain's first two nodes if that pays. Return the gain and the chain's size."""
+    """Replace the edge between the chain's first two nodes if that pays. Return the gain and its size."""
     t1, kept = chain[0], journal[0, 0]
     credit = _distance(space.table, space.near, space.lengths, space.far, t1, chain[1])
     for depth in range(_DEPTH):

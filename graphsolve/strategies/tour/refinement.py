@@ -11,6 +11,7 @@ from pysat.solvers import Cadical195
 from graphsolve.encodings.routes.arcs import Arcs, cycles_of
 from graphsolve.search import Search
 from graphsolve.solvers.sat.oracle import SLICE
+from graphsolve.strategies.tour.forcing import reduced
 from graphsolve.strategies.tour.symmetric import Symmetric
 from graphsolve.tasks.solutions import Tour
 from graphsolve.tasks.tour import TourProblem
@@ -22,10 +23,11 @@ _MOST_DEGREE_SPELLED_OUT = 8
 
 def solve(problem: TourProblem, search: Search[Tour]) -> None:
     """Find a cycle or prove that there is none. Edge `i` is variable `i + 1`."""
-    instance = Symmetric(problem)
-    edges = instance.edges
-    pairs, fixed = edges.table(), edges.among(*instance.fixed.T) | edges.among(*instance.fixed.T[::-1])
-    merger = _Merger(edges, instance.fixed)
+    instance = reduced(problem, search)
+    if search.done:
+        return
+    edges, merger = instance.edges, _Merger(instance)
+    pairs, fixed = edges.table(), instance.marked(instance.fixed)
     with Cadical195(bootstrap_with=_two_edges_each(edges)) as solver:
         solver.append_formula((1 + np.flatnonzero(fixed))[:, None].tolist())
         while not search.done:
@@ -55,7 +57,8 @@ def _two_edges_each(edges: Arcs) -> list[list[int]]:
             clauses += [[-a, -b, -c] for a, b, c in combinations(star, 3)]
         else:
             counter = CardEnc.equals(star, 2, top, encoding=EncType.seqcounter)
-            clauses, top = clauses + counter.clauses, counter.nv
+            clauses += counter.clauses
+            top = counter.nv
     return clauses
 
 
@@ -82,12 +85,9 @@ def _labels(nodes: int, cycles: list[list[int]]) -> Ints:
 class _Merger:
     """Joins two cycles wherever an edge of one and an edge of the other are opposite sides of a square."""
 
-    def __init__(self, edges: Arcs, fixed: Ints) -> None:
-        self._edges = edges
-        self._adjacent: list[set[int]] = [set() for _ in range(edges.nodes)]
-        for tail, head in edges.table().tolist():
-            self._adjacent[tail].add(head)
-            self._adjacent[head].add(tail)
+    def __init__(self, instance: Symmetric) -> None:
+        self._edges, fixed = instance.edges, instance.fixed
+        self._adjacent = [set(each) for each in instance.neighbours()]
         self._fixed = {*map(tuple, fixed.tolist()), *map(tuple, fixed[:, ::-1].tolist())}
 
     def merge(self, chosen: Ints, cycles: list[list[int]]) -> list[list[int]]:
@@ -107,8 +107,5 @@ class _Merger:
                         beside[node][beside[node].index(old)] = new
                     groups[groups == groups[label_of[a]]] = groups[label_of[c]]
                     break
-        return cycles_of(
-            np.column_stack([np.arange(edges.nodes).repeat(2), np.ravel(beside)])[
-                np.arange(edges.nodes).repeat(2) < np.ravel(beside)
-            ]
-        )
+        both_ways = np.column_stack([np.arange(edges.nodes).repeat(2), np.ravel(beside)])
+        return cycles_of(both_ways[both_ways[:, 0] < both_ways[:, 1]])

@@ -8,9 +8,10 @@ import numpy as np
 
 from graphsolve.encodings.routes.arcs import Arcs
 from graphsolve.search import Search
+from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.solutions import Tour
 from graphsolve.tasks.tour import TourProblem
-from graphsolve.tasks.weights import Ints
+from graphsolve.tasks.weights import Ints, Mask
 
 
 class Symmetric:
@@ -41,6 +42,24 @@ class Symmetric:
         )
         return Arcs(self.nodes, *map(np.concatenate, columns))
 
+    def neighbours(self) -> list[list[int]]:
+        """Return the other ends of the edges at each node."""
+        neighbours: list[list[int]] = [[] for _ in range(self.nodes)]
+        for tail, head in zip(self.edges.tails.tolist(), self.edges.heads.tolist(), strict=True):
+            neighbours[tail].append(head)
+            neighbours[head].append(tail)
+        return neighbours
+
+    def marked(self, pairs: Ints) -> Mask:
+        """Mark the edges that join the given pairs."""
+        return self.edges.among(*np.concatenate([pairs, pairs[:, ::-1]]).T)
+
+    def graph_of(self, pairs: Ints) -> Graph:
+        """Return the problem's graph with only the edges that the pairs and the fixed edges stand for."""
+        graph = self.problem.graph
+        tails, heads = np.sort(np.concatenate([pairs, self.fixed]))[:, ::-1].T % self.cities
+        return graph.with_edges(tails, heads, graph.weights_between(tails, heads)[0])
+
     def cycle(self, tour: Ints) -> Ints:
         """Return the cycle of a tour."""
         return np.column_stack([tour, tour + self.shift]).ravel() if self.doubled else np.array(tour)
@@ -53,7 +72,7 @@ class Symmetric:
                 search.offer(tour, by)
 
     def greedy_cycle(self, pairs: Ints, order: Ints) -> Ints:
-        """Take the fixed edges and then each pair that still fits, and chain the paths by an order of cities."""
+        """Take the fixed edges and each pair that still fits, and chain the paths by an order of cities."""
         neighbours: list[list[int]] = [[] for _ in range(self.nodes)]
         other_end = list(range(self.nodes))
         for tail, head in np.concatenate([self.fixed, pairs]).tolist():

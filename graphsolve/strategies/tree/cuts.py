@@ -23,16 +23,17 @@ _FIRST_CUT_TERMS = 300_000
 _ROUNDS_OF_SEARCH = 5
 
 
-def solve(problem: Reduced, goal: Goal, root: int, rng: Generator) -> None:
+def solve(problem: Reduced, goal: Goal, rng: Generator) -> None:
     """Find an optimal tree and prove it."""
-    program = _Program(problem, goal, root, rng)
+    program = _Program(problem, goal, rng)
     branch_and_cut(program.relaxation, program, goal)
 
 
 class _Program:
     """A variable for each arc, and then one for each node."""
 
-    def __init__(self, problem: Reduced, goal: Goal, root: int, rng: Generator) -> None:
+    def __init__(self, problem: Reduced, goal: Goal, rng: Generator) -> None:
+        root = problem.root
         self._problem, self._root, self._rng = problem, root, rng
         self._local = LocalSearch(problem, goal, rng)
         ascent = dual_ascent(problem, root, problem.terminals, _FIRST_CUT_TERMS)

@@ -36,7 +36,7 @@ def spread(offsets: Ints, heads: Ints, weights: Floats, distances: Floats) -> No
 def nearest_terminals(
     offsets: Ints, heads: Ints, weights: Floats, terminals: Ints, bases: Ints, distances: Floats
 ) -> None:
-    """Fill each node's row of `bases`, all -1 at first, with its nearest terminals, and `distances` to match."""
+    """Fill each node's row of `bases`, all -1 at first, with its nearest terminals, and `distances` too."""
     nodes, wanted = bases.shape
     queue = [(0.0, 0)][:0]
     for base in range(len(terminals)):

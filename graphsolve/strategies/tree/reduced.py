@@ -72,7 +72,7 @@ class Reduced:
         return Tree(self._pairs[origins])
 
     def keep(self, kept: Mask) -> None:
-        """Delete the other edges, with loops, heavier parallels and the nodes that are cut off from the root."""
+        """Delete the other edges, with loops, heavier parallels and the nodes cut off from the root."""
         nodes, tails, heads, units = self.edges
         kept = kept & (tails != heads)
         labels = component_labels(nodes, tails[kept], heads[kept])

@@ -10,6 +10,7 @@ import numpy as np
 from graphsolve.encodings.routes.arcs import Arcs
 from graphsolve.search import Job, Search
 from graphsolve.strategies.routes.exact import confirm, confirmation
+from graphsolve.tasks.arrays import component_labels
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.solutions import Tree
 from graphsolve.tasks.tree import TreeProblem
@@ -18,6 +19,9 @@ from graphsolve.tasks.weights import Ints
 UNREACHABLE = "the graph does not join all the nodes that the tree must hold"
 # A larger directed graph goes to a job, which the time limit can stop.
 _MOST_ARCS_HERE = 100_000
+_FEWEST_EDGES_TO_THIN, _SAMPLE = 20_000, 4096
+# In edges per node.
+_DENSE, _LIGHT = 8, 1.5
 
 
 def plan(problem: TreeProblem, search: Search[Tree]) -> list[Job]:
@@ -39,6 +43,8 @@ def spanning_forest(graph: Graph) -> Ints:
     """Return the pairs of a minimum spanning forest."""
     from scipy.sparse.csgraph import minimum_spanning_tree
 
+    if graph.edge_count > max(_FEWEST_EDGES_TO_THIN, _DENSE * graph.node_count):
+        graph = _thinned(graph)
     matrix = graph.edge_matrix
     if not matrix.data.all():
         # scipy takes a weight of 0 for no edge.
@@ -46,6 +52,16 @@ def spanning_forest(graph: Graph) -> Ints:
         matrix.data[matrix.data == 0] = np.finfo(float).tiny
     forest = minimum_spanning_tree(matrix)
     return np.column_stack([np.arange(graph.node_count).repeat(np.diff(forest.indptr)), forest.indices])
+
+
+def _thinned(graph: Graph) -> Graph:
+    """Sorting is most of Kruskal's work, so drop the heavy edges whose ends the light ones already join."""
+    tails, heads, weights = graph.tails, graph.heads, graph.weights
+    sample = weights[:: len(weights) // _SAMPLE]
+    light = weights <= np.quantile(sample, _LIGHT * graph.node_count / len(weights))
+    labels = component_labels(graph.node_count, tails[light], heads[light]).astype(np.int32)
+    kept = np.flatnonzero(light | (labels[tails] != labels[heads]))
+    return graph.with_edges(tails[kept], heads[kept], weights[kept])
 
 
 def _span(problem: TreeProblem, search: Search[Tree]) -> str:
@@ -77,7 +93,7 @@ def _arborescence(arcs: Arcs, root: int) -> Ints:
     order = np.argsort(arcs.units, kind="stable")
     for weight, arc in zip(arcs.units[order].tolist(), order.tolist(), strict=True):
         entering[heads[arc]].append((weight, arc))
-    # `paid` comes off every weight in a group's heap. `above` is the next larger group, and `top` a short cut.
+    # `paid` comes off every weight in a group's heap. `above` is the next larger group, `top` a short cut.
     paid, top, above = [0] * arcs.nodes, list(range(arcs.nodes)), {}
     taken: dict[int, int] = {}
     rooted = {root}

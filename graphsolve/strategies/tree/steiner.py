@@ -34,7 +34,7 @@ def solve(problem: TreeProblem, search: Search[Tree]) -> None:
     if not search.done and subsets.seconds_needed(run.reduced) <= _PATIENT_SECONDS:
         subsets.solve(run.reduced, run.goal)
     if not search.done:
-        cuts.solve(run.reduced, run.goal, run.root, run.rng)
+        cuts.solve(run.reduced, run.goal, run.rng)
 
 
 def improve(problem: TreeProblem, search: Search[Tree]) -> None:
@@ -57,7 +57,7 @@ def solve_with(problem: TreeProblem, search: Search[Tree], backend: str) -> None
     reduced = run.reduced
     nodes, tails, heads, units = reduced.edges
     graph = Graph(nodes, tails, heads, Weights(units, problem.scale), directed=reduced.directed)
-    smaller = SteinerTree(graph, reduced.terminals, run.root)
+    smaller = SteinerTree(graph, reduced.terminals, reduced.root)
 
     def lift(tree: Tree) -> Tree:
         # Both graphs keep their edges sorted by their ends, so the numbers agree.
@@ -72,22 +72,17 @@ def solve_with(problem: TreeProblem, search: Search[Tree], backend: str) -> None
 
 
 class Run:
-    """A reduced problem, with the root from which dual ascent did best."""
+    """A problem under reduction. Its root becomes the terminal from which dual ascent does best."""
 
     def __init__(self, problem: TreeProblem, search: Search[Tree], stream: int = 0) -> None:
         self.reduced, self.goal = Reduced(problem), Goal(problem, search)
         self.rng = np.random.default_rng([search.settings.seed, stream])
         self._whole = problem.scale.exact
 
-    @property
-    def root(self) -> int:
-        """The terminal from which trees grow."""
-        return self.reduced.root
-
     def local_search(self) -> LocalSearch:
         """Start a local search on the problem as it is now."""
         local = LocalSearch(self.reduced, self.goal, self.rng)
-        local.start(self.reduced.arcs().units, self.root)
+        local.start(self.reduced.arcs().units, self.reduced.root)
         return local
 
     def reduce(self, until: float) -> None:
@@ -120,7 +115,7 @@ class Run:
         reduced, goal, rng = self.reduced, self.goal, self.rng
         local, units = self.local_search(), reduced.arcs().units
         roots = [
-            self.root,
+            reduced.root,
             *([] if reduced.directed else rng.permutation(reduced.terminals)[: _ROOTS_PER_ROUND - 1]),
         ]
         through, best = np.zeros(len(reduced.edges.tails)), -math.inf

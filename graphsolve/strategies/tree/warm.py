@@ -13,4 +13,4 @@ def warm() -> None:
     first, second, third = (Run(problem, Search(problem, Settings(time_limit=3600))) for _ in range(3))
     first.simplify()
     subsets.solve(second.reduced, second.goal)
-    cuts.solve(third.reduced, third.goal, third.root, third.rng)
+    cuts.solve(third.reduced, third.goal, third.rng)

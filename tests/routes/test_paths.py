@@ -1,0 +1,50 @@
+import random
+from itertools import islice
+
+import networkx as nx
+
+from graphsolve.strategies.path import local
+from graphsolve.strategies.path.block import usable_part
+from graphsolve.strategies.path.longest import first_path
+from graphsolve.strategies.routes.rotations import heavy_paths
+from graphsolve.tasks.path import LongestPath
+from tests.graphs.reference import optimum
+from tests.routes.checks import assert_proves, new_search, solved
+from tests.routes.instances import random_graph
+
+
+def sparse_problems(count):
+    rng = random.Random(0)
+    return [LongestPath(random_graph(rng, 16, 0.17, rng.random() < 0.4), 0, 1) for _ in range(count)]
+
+
+def test_auto_equals_brute_force_past_the_tiny_sizes():
+    for problem in sparse_problems(40):
+        assert_proves(solved(problem), optimum(problem))
+
+
+def test_the_block_keeps_the_longest_path():
+    shrunk = 0
+    for problem in sparse_problems(40):
+        smaller = LongestPath(usable_part(problem), 0, 1)
+        shrunk += smaller.graph.edge_count < problem.graph.edge_count
+        assert optimum(smaller) == optimum(problem)
+    assert shrunk > 10
+
+
+def test_an_acyclic_graph_needs_no_search():
+    rng, graph = random.Random(0), nx.DiGraph()
+    arcs = [(u, u + step, rng.randint(1, 9)) for u in range(300) for step in (1, 2, 5) if u + step <= 300]
+    graph.add_weighted_edges_from(arcs)
+    search = solved(LongestPath(graph, 0, 300))
+    assert_proves(search, nx.dag_longest_path_length(graph))
+    assert search.best_bound.by == "topological-order"
+
+
+def test_rotations_come_close_to_the_longest_path(monkeypatch):
+    monkeypatch.setattr(local, "heavy_paths", lambda *given: islice(heavy_paths(*given), 30))
+    problem = LongestPath.generate(60, edges=180)
+    search = new_search(problem)
+    first_path(search.problem, search)
+    local.improve(search.problem, search)
+    assert search.incumbent.by == "rotations" and search.objective > 0.97 * solved(problem).objective

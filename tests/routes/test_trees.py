@@ -1,0 +1,126 @@
+import random
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import graphsolve
+from graphsolve.strategies.routes.goal import Goal
+from graphsolve.strategies.tree import cuts, multicast, reductions, subsets
+from graphsolve.strategies.tree.local import LocalSearch
+from graphsolve.strategies.tree.reduced import Reduced
+from graphsolve.strategies.tree.start import first_tree
+from graphsolve.strategies.tree.steiner import Run
+from graphsolve.tasks.tree import MST, Multicast, SteinerTree
+from tests.routes.checks import assert_proves, new_search, solved
+from tests.routes.instances import random_graph, steiner_optimum, steiner_problems
+
+RULES = {
+    "low degrees": lambda reduced, rng, _: reductions.remove_low_degrees(reduced, rng),
+    "long edges": reductions.remove_long_edges,
+    "nearest vertex": lambda reduced, *_: reductions.contract_short_links(reduced, regions=False),
+    "short links": lambda reduced, *_: reductions.contract_short_links(reduced, regions=True),
+}
+
+
+@pytest.fixture(scope="module")
+def cases():
+    return [(problem, steiner_optimum(problem)) for problem in steiner_problems(100)]
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_reduction_keeps_the_optimum(rule, cases):
+    triggered = 0
+    for problem, optimum in cases:
+        if optimum is not None and not problem.graph.directed:
+            reduced, search = Reduced(problem), new_search(problem)
+            before = len(reduced.edges.tails)
+            for seed in range(3):
+                RULES[rule](reduced, np.random.default_rng(seed), problem.scale.exact)
+            triggered += len(reduced.edges.tails) < before
+            subsets.solve(reduced, Goal(problem, search))
+            assert_proves(search, optimum)
+    assert triggered > 20
+
+
+@pytest.mark.parametrize("method", ["subsets", "cuts", "eliminate"])
+def test_each_exact_method_equals_the_reference(method, cases, monkeypatch):
+    monkeypatch.setattr(LocalSearch, "run", lambda *_: None)
+    for problem, optimum in cases:
+        search = new_search(problem)
+        run = Run(search.problem, search)
+        if method == "eliminate" and optimum is not None:
+            run.eliminate()
+        if method == "cuts":
+            cuts.solve(run.reduced, run.goal, run.rng)
+        else:
+            subsets.solve(run.reduced, run.goal)
+        assert_proves(search, optimum)
+
+
+@pytest.mark.parametrize("backend", ["auto", "ilp"])
+def test_whole_strategy_equals_the_reference(backend, cases):
+    for problem, optimum in cases:
+        assert_proves(solved(problem, backend=backend), optimum)
+
+
+@pytest.mark.parametrize("backend", ["auto", "ilp", "cuts"])
+def test_a_hypercube_with_an_integrality_gap(backend):
+    """The reductions leave most of it, and the relaxation is fractional."""
+    cube = nx.hypercube_graph(4)
+    problem = SteinerTree(cube, [corner for corner in cube if sum(corner) % 2])
+    if backend == "cuts":
+        search = new_search(problem)
+        run = Run(search.problem, search)
+        cuts.solve(run.reduced, run.goal, run.rng)
+    else:
+        search = solved(problem, backend=backend)
+    assert_proves(search, steiner_optimum(problem))
+
+
+def test_the_first_tree_and_bound_enclose_the_optimum(cases):
+    for problem, optimum in cases:
+        search = new_search(problem)
+        first_tree(search.problem, search)
+        assert (
+            search.infeasible
+            if optimum is None
+            else search.bound - 1e-9 <= optimum <= search.objective + 1e-9
+        )
+
+
+def test_arborescences_equal_networkx():
+    rng = random.Random(0)
+    for _ in range(20):
+        problem = MST(random_graph(rng, 25, 0.3, directed=True), 0)
+        graph, reference = problem.graph, nx.DiGraph()
+        arcs = zip(graph.tails.tolist(), graph.heads.tolist(), graph.weights.tolist(), strict=True)
+        reference.add_weighted_edges_from(arc for arc in arcs if arc[1] != 0)
+        tree = nx.minimum_spanning_arborescence(reference)
+        assert_proves(solved(problem), problem.scale.value(sum(w for *_, w in tree.edges(data="weight"))))
+
+
+def test_thinning_a_dense_graph_keeps_its_spanning_tree():
+    graph = random_graph(random.Random(1), 260, 0.7, directed=False)
+    reference = nx.Graph()
+    reference.add_weighted_edges_from(zip(graph.tails, graph.heads, graph.weights.tolist(), strict=True))
+    units = sum(w for *_, w in nx.minimum_spanning_tree(reference).edges(data="weight"))
+    assert_proves(solved(MST(graph)), graph.scale.value(units))
+
+
+def test_the_steiner_relaxation_encloses_the_multicast_optimum():
+    repaired = 0
+    for seed in range(12):
+        problem = Multicast.generate(25, seed, targets=8)
+        optimum, search = solved(problem, backend="cpsat").objective, new_search(problem)
+        multicast.relax(search.problem, search)
+        repaired += search.gap > 0
+        assert search.bound <= optimum <= search.objective
+    assert repaired
+
+
+@pytest.mark.parametrize(
+    ("file", "optimum"), [("steinlib/c13.stp", 258), ("pace2018-steiner/track1-instance141.gr", 2200557)]
+)
+def test_published_optima(data, file, optimum):
+    assert_proves(solved(graphsolve.read(data / file)), optimum)
