@@ -23,7 +23,8 @@ def main() -> None:
     problem = data_folder() / "painter" / "prob-107-895-4-4.txt"
     with tempfile.TemporaryDirectory() as folder:
         plan = Path(folder, "plan.txt")
-        seconds_of("solve", problem, "--time-limit", 3, "-o", plan)
+        # The first plan comes at once, and is longer than the best.
+        seconds_of("solve", problem, "--gap", 0.9, "-o", plan)
         actions, rows = len(plan.read_text().splitlines()), []
         for kind, target in TARGETS.items():
             output = plan.with_suffix(f".{kind}")
