@@ -40,7 +40,8 @@ def _maximal_stable_sets(masks: list[int], smallest: int) -> list[list[int]] | N
     everything = (1 << len(masks)) - 1
     # The chosen nodes, those that may still be added, and those that would fit at all.
     stack: list[tuple[list[int], int, int]] = [([], everything, everything)]
-    found, work = [], 0
+    found: list[list[int]] = []
+    work = 0
     while stack:
         chosen, candidates, fitting = stack.pop()
         work += 2 + candidates.bit_count()

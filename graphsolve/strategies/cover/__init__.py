@@ -26,7 +26,7 @@ def plan(problem: CoverProblem, search: Search[NodeSet]) -> list[Job]:
     pairs = graph.node_count + 2 * graph.edge_count
     if isinstance(problem, DistributionCenters):
         pairs += len(problem.targets) * graph.node_count
-    if pairs <= _QUICK_PAIRS:
+    if pairs <= _QUICK_PAIRS * min(1, settings.time_limit):
         kernel = reduced(set_cover(problem), search)
     else:
         kernel = None

@@ -9,7 +9,7 @@ from graphsolve.strategies.stable.quick import offer_greedy, reduced
 from graphsolve.tasks.node_sets import NodeSetProblem
 from graphsolve.tasks.solutions import NodeSet
 
-# In nodes and edges, what may be reduced in the caller's process.
+# In nodes and edges, what may be reduced in the caller's process. It takes up to a second.
 _QUICK_SIZE = 100_000
 _TINY_NODES = 30
 
@@ -18,7 +18,7 @@ def plan(problem: NodeSetProblem, search: Search[NodeSet]) -> list[Job]:
     """Offer a greedy set, and reduce a problem that is not large."""
     view, settings = stable_sets(problem), search.settings
     offer_greedy(view, search)
-    quick = problem.graph.node_count + problem.graph.edge_count <= _QUICK_SIZE
+    quick = problem.graph.node_count + problem.graph.edge_count <= _QUICK_SIZE * min(1, settings.time_limit)
     kernel = reduced(view, search) if quick and not search.done else None
     tiny = kernel is not None and kernel.graph.node_count <= _TINY_NODES
     if settings.backend == "auto":

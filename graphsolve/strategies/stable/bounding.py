@@ -161,7 +161,7 @@ def _propagate(
                 dead &= dead - 1
                 table[_KILLER, other] = cause
                 for place in range(table[_GROUP_COUNT, other]):
-                    group = groups[place, other]
+                    group = int(groups[place, other])
                     if table[_WORTH, group]:
                         table[_LEFT, group] -= 1
                         if not table[_LEFT, group]:

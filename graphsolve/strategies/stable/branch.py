@@ -19,6 +19,7 @@ from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.weights import Ints, Mask
 
 _STEPS = 2_000
+_ROOTS_PER_STEP = 200
 # The columns of the stack.
 _NODE, _GAIN = range(2)
 
@@ -44,22 +45,27 @@ class CliqueSearch:
         for root in self._roots:
             if self._potential[root] > self.best:
                 yield from self._below(root, places, memory)
+            if root % _ROOTS_PER_STEP == 0:
+                yield None
 
     def _below(self, root: int, places: Ints, memory: Scratch) -> Iterator[Ints | None]:
         nodes = self._earlier[self._offsets[root] : self._offsets[root + 1]]
         size = len(nodes)
         together = np.zeros((size, size), bool)
         _mark_edges(self._offsets, self._earlier, nodes, places, together)
+        gains = self._gains[nodes]
+        if self._gains[root] + (gains + together @ gains).max(initial=0) <= self.best:
+            return
         tails, heads = np.nonzero(together)
         order = core_first(offsets_of(tails, size), np.ascontiguousarray(heads))
-        nodes = nodes[order]
+        nodes, gains = nodes[order], gains[order]
         # The last row holds every node.
         apart = np.zeros((size + 1, size // 64 * 64 + 64), bool)
         apart[:size, :size] = ~(together[order][:, order] | np.eye(size, dtype=bool))
         apart[size, :size] = True
         conflicts = np.packbits(apart, axis=1, bitorder="little").view(np.int64)
         candidates, branches = np.zeros_like(conflicts), np.zeros_like(conflicts)
-        stack, gains = np.zeros((size + 1, 2), np.int64), self._gains[nodes]
+        stack = np.zeros((size + 1, 2), np.int64)
         candidates[0], stack[0, _GAIN] = conflicts[size], self._gains[root]
         depth = 0
         find_branches(conflicts, gains, candidates[0], self.best - stack[0, _GAIN], branches[0], memory)

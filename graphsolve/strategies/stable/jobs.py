@@ -34,7 +34,7 @@ _COMPONENT_STEPS = 500
 _OPENING_STEPS = 2_500
 _PARTITION_STEPS = 10
 _PATIENCE = 12
-_BRANCHING_PER_LOCAL_STEP = 8
+_STEPS_PER_PAUSE = 60
 _NODES_PER_STEP = 2_000
 
 
@@ -45,12 +45,12 @@ def auto(problem: NodeSetProblem, search: Search[NodeSet], kernel: StableSets | 
     if search.done:
         return
     sparse = view.conflict_count <= _DENSE * size * size / 2
-    branching = view.complemented or size <= (_MEDIUM if sparse else LARGEST_COMPLEMENT)
+    branching = view.complemented or size <= (_MEDIUM if sparse else 2 * _MEDIUM)
     tasks: deque[Iterator[None]] = deque()
     if _can_search_locally(view):
         steps = _improve(view, LocalSearch(view, search.settings.seed), search)
         until_stalled(steps, search, _PATIENCE if size > _SMALL else _PATIENCE // 4)
-        tasks.append(_seldom(steps, 1 if sparse and size > _SMALL else _BRANCHING_PER_LOCAL_STEP))
+        tasks.append(steps if sparse and size > _SMALL else _ever_rarer(steps))
     if size <= _MEDIUM and (view.gains == view.gains[0]).all():
         tasks.append(_partition(view, search))
     if branching and not search.done:
@@ -150,9 +150,10 @@ def _branch(view: StableSets, search: Search[NodeSet], threads: int) -> list[Ite
     return [follow() for _ in range(threads)]
 
 
-def _seldom(steps: Iterator[None], period: int) -> Iterator[None]:
-    for _ in steps:
-        yield from [None] * period
+def _ever_rarer(steps: Iterator[None]) -> Iterator[None]:
+    """Pass more and more turns, since a proof needs the time once the best set is probably found."""
+    for step, _ in enumerate(steps):
+        yield from [None] * (1 + step // _STEPS_PER_PAUSE)
 
 
 def _work(

@@ -15,7 +15,8 @@ from graphsolve.strategies.stable.reduce import Reducer
 from graphsolve.tasks.arrays import mask_of
 from graphsolve.tasks.weights import Ints
 
-_LOOKAHEAD_CANDIDATES = 120
+# Set elements visited in all while choosing each group's members with care.
+_LOOKAHEAD_WORK = 3_000_000
 _PEELING_ROUNDS = 30
 # Conflicts per node, above which the reductions have no chance.
 _REDUCIBLE = 15
@@ -44,12 +45,12 @@ def group_bound(view: StableSets) -> int:
         heaviest = np.zeros(graph.node_count, np.int64)
         np.maximum.at(heaviest, first_fit(near, order, [UNCOLORED] * len(near)), view.gains)
         return int(heaviest.sum())
-    unpaid, total = view.gains.tolist(), 0
+    unpaid, total, work = view.gains.tolist(), 0, 0
     for node in np.argsort(graph.degrees, kind="stable").tolist():
         while unpaid[node]:
             group, candidates = [node], {other for other in near[node] if unpaid[other]}
             while candidates:
-                if len(candidates) > _LOOKAHEAD_CANDIDATES:
+                if (work := work + len(candidates) ** 2) > _LOOKAHEAD_WORK:
                     group.append(min(candidates))
                 else:
                     group.append(

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,9 @@ from graphsolve.tasks.weights import Ints
 
 # The rules take time quadratic in a node's degree, and rarely apply to a node with more neighbours than this.
 _MOST_NEIGHBOURS = 40
+_MOST_NEIGHBOURS_TO_CONFINE = 300
 _LARGEST_CONFINING_SET = 8
+_MOST_NEW_EDGES = 60
 
 
 class _Choice(NamedTuple):
@@ -47,7 +50,8 @@ class Reducer:
     def kernel(self) -> StableSets:
         """Apply the rules until none does, cheapest first, and return what is left."""
         near, gains = self._near, self._gains
-        cheap, costly = deque(np.argsort(self._view.conflicts.degrees, kind="stable").tolist()), set()
+        cheap = deque(np.argsort(self._view.conflicts.degrees, kind="stable").tolist())
+        costly: set[int] = set()
         while cheap or costly:
             node = cheap.popleft() if (is_cheap := bool(cheap)) else costly.pop()
             if not gains[node]:
@@ -98,6 +102,8 @@ class Reducer:
             return False
         outlet = min(suspects, key=lambda suspect: len(self._near[suspect]))
         beyond, rivals = self._near[outlet] - near - {node}, tuple(near - self._near[outlet] - {outlet})
+        if (len(rivals) - 1) * len(beyond) > _MOST_NEW_EDGES:
+            return False
         loss = gain - gains[outlet]
         self._settle("funnel", _Choice(node, rivals, outlet), [*near.difference(rivals)])
         for rival in rivals:
@@ -110,14 +116,14 @@ class Reducer:
     def _unconfined(self, node: int) -> None:
         """Drop a node if every best set with it can trade a member for a neighbour that is worth as much."""
         near, gains = self._near, self._gains
-        if len(near[node]) > _MOST_NEIGHBOURS**2:
+        if len(near[node]) > _MOST_NEIGHBOURS_TO_CONFINE:
             return
         inside, closed = {node}, near[node] | {node}
         border = [*near[node]]
         while len(inside) <= _LARGEST_CONFINING_SET:
             forced = None
             for child in border:
-                if len(near[child]) > len(closed) or len(outside := near[child] - closed) > 1:
+                if len(outside := [*islice(filterfalse(closed.__contains__, near[child]), 2)]) > 1:
                     continue
                 if gains[child] >= sum(map(gains.__getitem__, near[child] & inside)):
                     if not outside:
