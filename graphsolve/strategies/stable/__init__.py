@@ -11,7 +11,7 @@ from graphsolve.tasks.solutions import NodeSet
 
 # In nodes and edges, what may be reduced in the caller's process. It takes up to a second.
 _QUICK_SIZE = 100_000
-_TINY_NODES = 30
+_SMALL_NODES, _TINY_NODES = 50, 30
 
 
 def plan(problem: NodeSetProblem, search: Search[NodeSet]) -> list[Job]:
@@ -22,8 +22,8 @@ def plan(problem: NodeSetProblem, search: Search[NodeSet]) -> list[Job]:
     kernel = reduced(view, search) if quick and not search.done else None
     tiny = kernel is not None and kernel.graph.node_count <= _TINY_NODES
     if settings.backend == "auto":
-        if tiny:
-            quick_try("stable", kernel, search, tiny=True)
+        if kernel is not None and kernel.graph.node_count <= _SMALL_NODES:
+            quick_try("stable", kernel, search, tiny=tiny)
         return [Job("graphsolve.strategies.stable.jobs:auto", (kernel,), settings.threads)]
     if tiny:
         return [
