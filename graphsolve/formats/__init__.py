@@ -107,6 +107,8 @@ def solution_text(problem: Problem[Any], solution: Solution) -> str:
     text: str | None = None
     if problem.task == "painter":
         text = _from("painter", "plan_text")(solution)
+    elif problem.task == "transit":
+        text = _from("gtfs", "itinerary_text")(solution)
     elif problem.task in GRAPH_TASKS:
         text = _from("solutions", "conventional_text")(problem, solution)
     return text or json_line(solution.to_json()) + "\n"

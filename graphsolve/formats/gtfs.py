@@ -13,8 +13,9 @@ from typing import IO, Any, NamedTuple
 
 from graphsolve.errors import InputError
 from graphsolve.formats.files import FilePath
+from graphsolve.formats.json_text import json_line
 from graphsolve.tasks.limits import check_size
-from graphsolve.tasks.transit import Timetable, Transit
+from graphsolve.tasks.transit import Itinerary, Timetable, Transit
 from graphsolve.tasks.transit.tables import COLUMNS, Table
 
 MAX_FEED_BYTES = 2**31
@@ -31,6 +32,12 @@ class _File(NamedTuple):
 def read_problem(path: FilePath, parameters: Mapping[str, Any]) -> Transit:
     """Read a feed. The parameters say which journey to plan."""
     return Transit.from_json({**parameters, "feed": read_feed(path)})
+
+
+def itinerary_text(itinerary: Itinerary) -> str:
+    """Write an itinerary's JSON with one leg to a line."""
+    legs = ",".join(f"\n  {json_line(leg.to_json())}" for leg in itinerary.legs)
+    return f'{{"legs": [{legs}\n]}}\n'
 
 
 def read_feed(path: FilePath) -> Timetable:

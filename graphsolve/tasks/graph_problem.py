@@ -14,7 +14,7 @@ import numpy as np
 
 from graphsolve.errors import InputError
 from graphsolve.tasks.arrays import repeats
-from graphsolve.tasks.base import Number, Problem, Violation, json_number
+from graphsolve.tasks.base import Number, Problem, SolutionT, Violation, json_number
 from graphsolve.tasks.convert import as_graph
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.limits import MAX_NODES, check_size
@@ -43,7 +43,21 @@ def whole_number(value: Any, what: str, least: int) -> int:
     return number
 
 
-class GraphProblem(Problem[GraphSolutionT]):
+class DrawnProblem(Problem[SolutionT]):
+    """A task whose random problems come from a class method `draw(rng, nodes, **options)`."""
+
+    @classmethod
+    def generate(cls, nodes: int, seed: int = 0, **options: Any) -> Self:
+        draw: Callable[..., Self] = cls.draw  # type: ignore[attr-defined]
+        defaults = {name: option.default for name, option in inspect.signature(draw).parameters.items()}
+        del defaults["rng"], defaults["nodes"]
+        nodes = whole_number(nodes, "the number of nodes", 1)
+        check_size(nodes, MAX_NODES, "nodes")
+        rng = np.random.default_rng(whole_number(seed, "the seed", 0))
+        return draw(rng, nodes, **{name: _option(name, value, defaults) for name, value in options.items()})
+
+
+class GraphProblem(DrawnProblem[GraphSolutionT]):
     """A task on a graph.
 
     Constructors and solutions use the nodes' names. Attributes such as `source` and `targets` hold node
@@ -184,16 +198,6 @@ class GraphProblem(Problem[GraphSolutionT]):
         if len(missing):
             others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
             raise Violation(sentence.format(self._name(missing[0])) + others)
-
-    @classmethod
-    def generate(cls, nodes: int, seed: int = 0, **options: Any) -> Self:
-        draw: Callable[..., Self] = cls.draw  # type: ignore[attr-defined]
-        defaults = {name: option.default for name, option in inspect.signature(draw).parameters.items()}
-        del defaults["rng"], defaults["nodes"]
-        nodes = whole_number(nodes, "the number of nodes", 1)
-        check_size(nodes, MAX_NODES, "nodes")
-        rng = np.random.default_rng(whole_number(seed, "the seed", 0))
-        return draw(rng, nodes, **{name: _option(name, value, defaults) for name, value in options.items()})
 
 
 def _option(name: str, value: Any, defaults: Mapping[str, Any]) -> Any:

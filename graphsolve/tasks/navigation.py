@@ -17,8 +17,8 @@ from numpy.random import Generator
 
 from graphsolve.errors import InputError
 from graphsolve.tasks.arrays import component_labels
-from graphsolve.tasks.base import Problem, SolutionT, Violation
-from graphsolve.tasks.graph_problem import GraphProblem
+from graphsolve.tasks.base import SolutionT, Violation
+from graphsolve.tasks.graph_problem import DrawnProblem
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.solutions import GraphSolution, name_to_json
 from graphsolve.tasks.weights import Ints, Mask
@@ -36,7 +36,7 @@ class Actions(GraphSolution):
         return self.steps
 
 
-class NavigationProblem(Problem[SolutionT]):
+class NavigationProblem(DrawnProblem[SolutionT]):
     """A way from a source to a target. The keys of the native JSON are the constructor's arguments."""
 
     @abstractmethod
@@ -60,11 +60,6 @@ class NavigationProblem(Problem[SolutionT]):
                 hint = f" ({cls.parameters[key]}): --set {key}=..." if key in cls.parameters else ""
                 raise InputError(f"{cls.task} needs the parameter {key}{hint}")
         return cls(**given)
-
-    @classmethod
-    def generate(cls, nodes: int, seed: int = 0, **options: Any) -> Self:
-        problem: Self = vars(GraphProblem)["generate"].__func__(cls, nodes, seed, **options)
-        return problem
 
 
 class ActionProblem(NavigationProblem[Actions]):
