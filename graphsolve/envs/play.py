@@ -14,6 +14,7 @@ from graphsolve.envs.base import TaskEnv
 from graphsolve.envs.expert import oracle, task_env
 from graphsolve.envs.navigation.walk import WalkEnv
 from graphsolve.errors import InputError
+from graphsolve.simulator.display import require_display
 from graphsolve.simulator.viewer import Viewer
 from graphsolve.tasks.scenes.types import Readout
 from graphsolve.tasks.scenes.words import counted, figure
@@ -48,6 +49,7 @@ class Game:
 
     def __init__(self, env: TaskEnv, seed: int | None, say: Callable[[str], object]) -> None:
         self.env, self._seed, self._say = env, seed, say
+        require_display("Play on a desktop.", or_chosen_backend=True)
         self.viewer = Viewer(env.spec.id if env.spec else "graphsolve", self.press, self.click)
         say(f"{env.controls} {_COMMON_CONTROLS}")
         self._new_episode()

@@ -104,8 +104,15 @@ def test_jumps_match_a_plain_search_on_larger_maps():
         check(*gridworld_case(seed, 32))
 
 
+def test_a_map_too_large_to_search_in_place_is_solved_by_a_job():
+    check(Gridworld(np.zeros((1100, 1100), bool), (0, 0), (1099, 99)), 1000 + 99 * math.sqrt(2))
+
+
 def test_a_cluttered_map_is_searched_cell_by_cell():
-    problem = graphsolve.generate("gridworld", 250 * 250, density=0.3)
+    blocked = np.random.default_rng(0).random((300, 300)) < 0.2
+    blocked[150, :-5] = True
+    blocked[148:153, -5:] = blocked[145:150, :5] = blocked[151:156, :5] = False
+    problem = Gridworld(blocked, (0, 149), (0, 151))
     jumped = JumpPoints(problem.floor).path(problem.source, problem.target)
     assert check(problem, problem.evaluate(jumped)).found_by == "dijkstra"
 

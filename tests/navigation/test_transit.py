@@ -33,6 +33,9 @@ class PlainSearch:
     def __init__(self, tables, day):
         self.tables = tables = defaultdict(list, tables)
         self.station = {s["stop_id"]: s.get("parent_station") or s["stop_id"] for s in tables["stops"]}
+        self.stops_in = defaultdict(list)
+        for stop, station in self.station.items():
+            self.stops_in[station].append(stop)
         self.route = {trip["trip_id"]: trip["route_id"] for trip in tables["trips"]}
         self.rules = defaultdict(list)
         for rule in tables["transfers"]:
@@ -114,9 +117,11 @@ class PlainSearch:
             now, rides, *node = heapq.heappop(queue)
             if now > start + 86400:
                 break
-            if (now, *node) in seen:
+            # Without rules on trips, being at a stop later is never better unless it took fewer rides.
+            key = (rides, *node[:2], not node[2]) if node[0] == "off" and not self.by_trip else (now, *node)
+            if key in seen:
                 continue
-            seen.add((now, *node))
+            seen.add(key)
             match node:
                 case ["end"]:
                     return now - start, rides
@@ -125,7 +130,7 @@ class PlainSearch:
                         self.station[here],
                         *(self.station[r["to_stop_id"]] for r in self.rules[self.station[here]]),
                     }
-                    for there in (stop for stop, station in self.station.items() if station in near):
+                    for there in (stop for station in near for stop in self.stops_in[station]):
                         if there in stops_of[target]:
                             heapq.heappush(
                                 queue, (now + self.change(here, trip or None, there, None), rides, "end")

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
+import numpy as np
+
 from graphsolve.encodings.navigation.states import (
     NO_ENCODING,
     NO_SERVICE,
@@ -18,18 +20,22 @@ from graphsolve.errors import UnsupportedError
 from graphsolve.lazy import load
 from graphsolve.search import Job, Search, SubSearch
 from graphsolve.strategies import plan_jobs
-from graphsolve.strategies.navigation.jump_points import JumpPoints
+from graphsolve.strategies.navigation.jump_points import JumpPoints, TooManyJumps
 from graphsolve.tasks.base import Solution
 from graphsolve.tasks.gridworld import Gridworld
+from graphsolve.tasks.minigrid import MiniGrid
 from graphsolve.tasks.nav2d import LONGEST_STEP, REACH, Nav2D, towards
 from graphsolve.tasks.navigation import Actions, NavigationProblem
+from graphsolve.tasks.subgridworld import SubGridWorld
 from graphsolve.tasks.transit import HORIZON, Itinerary, Transit
 from graphsolve.tasks.transit.events import Events
 
 # Most journeys are short, and a short horizon has few events.
 _HORIZONS = (HORIZON // 16, HORIZON // 4, HORIZON)
 # A larger search may take seconds, so it runs in a process that the runner can stop.
-_MOST_CELLS_IN_PLACE = 2**20
+_LARGEST_IN_PLACE = 2**20
+# Among much clutter, visiting every cell in SciPy beats jumping in Python, if the graph fits in memory.
+_FEWEST_JUMPS, _CELLS_PER_JUMP, _MOST_CELLS_AS_GRAPH = 15_000, 16, 2**21
 
 
 def plan(problem: NavigationProblem[Any], search: Search[Any]) -> list[Job]:
@@ -37,11 +43,24 @@ def plan(problem: NavigationProblem[Any], search: Search[Any]) -> list[Job]:
     named = search.settings.backend != "auto"
     if named and isinstance(problem, Nav2D):
         raise UnsupportedError(NO_ENCODING)
-    floor = getattr(getattr(problem, "block", problem), "floor", None)
-    if named or (floor is not None and floor.free.size > _MOST_CELLS_IN_PLACE):
+    if not named and _size(problem) <= _LARGEST_IN_PLACE:
+        solve(problem, search)
+    elif (
+        not named and isinstance(problem, Transit) and (journey := _earliest_arrival(problem, _HORIZONS[:1]))
+    ):
+        _settle(search, journey, "dijkstra", NO_SERVICE)
+    else:
         return [Job(f"{__name__}:solve", threads=search.settings.threads)]
-    solve(problem, search)
     return []
+
+
+def _size(problem: NavigationProblem[Any]) -> int:
+    """Count the cells, or the calls of all vehicles in the service days that are in reach."""
+    if isinstance(problem, Transit):
+        return int(np.diff(problem.feed.offsets)[problem.runs[0]].sum())
+    if isinstance(problem, SubGridWorld):
+        return problem.block.floor.free.size + problem.block.layers
+    return problem.floor.free.size if isinstance(problem, Gridworld | MiniGrid) else 0
 
 
 def solve(problem: NavigationProblem[Any], search: Search[Any]) -> None:
@@ -57,15 +76,21 @@ def solve(problem: NavigationProblem[Any], search: Search[Any]) -> None:
             _settle(search, journey, "dijkstra", NO_SERVICE)
         else:
             _solve_states(search, transit_graph(problem, problem.evaluate(journey)))
-    elif (
-        auto
-        and isinstance(problem, Gridworld)
-        and problem.diagonal
-        and (jumps := JumpPoints(problem.floor)).pays
-    ):
-        _settle(search, jumps.path(problem.source, problem.target), "jump-point search", WALLED_OFF)
+    elif auto and isinstance(problem, Gridworld) and problem.diagonal:
+        _jump(problem, search)
     else:
         _solve_states(search, state_graph(problem))
+
+
+def _jump(problem: Gridworld, search: Search[Any]) -> None:
+    cells = problem.floor.free.size
+    budget = math.inf if cells > _MOST_CELLS_AS_GRAPH else max(_FEWEST_JUMPS, cells / _CELLS_PER_JUMP)
+    try:
+        path = JumpPoints(problem.floor).path(problem.source, problem.target, budget)
+    except TooManyJumps:
+        _solve_states(search, state_graph(problem))
+    else:
+        _settle(search, path, "jump-point search", WALLED_OFF)
 
 
 def _settle(search: Search[Any], best: Solution | None, method: str, reason: str) -> None:
@@ -89,8 +114,8 @@ def _straight_line(problem: Nav2D) -> Actions:
     return Actions(actions)
 
 
-def _earliest_arrival(problem: Transit) -> Itinerary | None:
-    for horizon in _HORIZONS:
+def _earliest_arrival(problem: Transit, horizons: tuple[int, ...] = _HORIZONS) -> Itinerary | None:
+    for horizon in horizons:
         events = Events(problem, horizon)
         if path := best_journey(events):
             return events.itinerary(path)

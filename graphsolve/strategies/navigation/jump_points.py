@@ -18,9 +18,10 @@ from graphsolve.tasks.weights import Mask
 
 _ROOT_2 = math.sqrt(2)
 _TIE = 1e-9
-# Jumping costs by the corner, and Dijkstra's algorithm by the cell once SciPy is loaded.
-_CELLS_PER_TURN = 12
-_FEW_TURNS = 20_000
+
+
+class TooManyJumps(Exception):
+    """The search has used up its budget."""
 
 
 class JumpPoints:
@@ -31,18 +32,12 @@ class JumpPoints:
         self._width, self._height = free.shape
         self._free = free.tobytes()
         turns = [_turns(grid, way) for grid in (free, np.ascontiguousarray(free.T)) for way in (1, -1)]
-        self._turn_count = sum(map(np.count_nonzero, turns))
         # Down and up by column, then right and left by row.
         walls = ~free, ~free, ~free.T, ~free.T
         self._stops = [(turn | wall).tobytes() for turn, wall in zip(turns, walls, strict=True)]
 
-    @property
-    def pays(self) -> bool:
-        """Whether the map is open enough for jumps to beat a search of every cell."""
-        return bool(self._turn_count <= max(_FEW_TURNS, len(self._free) // _CELLS_PER_TURN))
-
-    def path(self, source: Any, target: Any) -> Path | None:
-        """Return a shortest path between two free cells, if there is one."""
+    def path(self, source: Any, target: Any, budget: float = math.inf) -> Path | None:
+        """Return a shortest path between two free cells, if there is one, in at most `budget` jumps."""
         width, height, free = self._width, self._height, self._free
         start, goal = ((x + 1) * height + y + 1 for x, y in (source, target))
         goal_x, goal_y = divmod(goal, height)
@@ -89,6 +84,8 @@ class JumpPoints:
             _, length, cell, step = heappop(queue)
             if cell == goal:
                 return self._cells(goal, parents)
+            if len(entered) > budget:
+                raise TooManyJumps
             if length > lengths[cell] + _TIE:
                 continue
             if not step:

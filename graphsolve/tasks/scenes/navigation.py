@@ -185,7 +185,7 @@ def _transit(problem: Transit, solution: Itinerary, verdict: Verdict) -> Scene:
 
 
 def _caption(leg: Leg) -> str:
-    means = "walk" if leg.trip is None else f"take {shortened(leg.route or leg.trip)}"
+    means = "walk" if leg.trip is None else f"take route {shortened(leg.route or leg.trip)}"
     return f"At {leg.departure:%H:%M} {means} to {shortened(leg.end_name or leg.end)}"
 
 

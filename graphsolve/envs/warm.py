@@ -1,0 +1,8 @@
+"""Compile what the environments need."""
+
+from graphsolve.envs.graphs.walks import LongestPathEnv
+
+
+def warm() -> None:
+    """Build an environment whose first observation and mask use every compiled function."""
+    LongestPathEnv(parenting=2)
