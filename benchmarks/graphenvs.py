@@ -1,7 +1,7 @@
 """Solve the instances recorded from GraphEnvs: `python -m benchmarks.graphenvs [small] [large]`.
 
 `small`: each back end, pure, must prove every 10-node optimum within 10 s.
-`large`: `auto` must prove the 50-node instances within 60 s, and match or beat each baseline that is a solution.
+`large`: `auto` must prove the 50-node instances within 60 s, and match or beat each real baseline.
 """
 
 from __future__ import annotations
@@ -74,7 +74,7 @@ def small() -> bool:
 
 
 def large() -> bool:
-    """Print how many instances `auto` settles no worse than their baseline. Tell whether it is all of them."""
+    """Print how many instances `auto` settles no worse than their baseline. Tell whether all are."""
     runs: dict[str, list[tuple[bool, float]]] = defaultdict(list)
     for problem, record in records("instance"):
         result, baseline = graphsolve.solve(problem, time_limit=60), record["heuristic_solution"]

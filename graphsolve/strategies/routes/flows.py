@@ -34,11 +34,12 @@ def network_of(nodes: int, tails: Ints, heads: Ints) -> Network:
 
 @compiled
 def push_flow(
-    network: Network, spare: Floats, source: int, sink: int, wanted: float, work: Ints
+    network: Network, spare: Floats, source: int, labels: Ints, sink: int, wanted: float, work: Ints
 ) -> tuple[float, int]:
-    """Send up to `wanted` by Dinic's method, using up `spare`, and return how much got through and a count.
+    """Send up to `wanted` to the nodes labelled `sink` by Dinic's method, using up `spare`.
 
-    If it falls short, that many nodes at the start of `work[0]` are the source's side of a minimum cut.
+    Return how much got through, and a count: if it fell short, that many nodes at the start of `work[0]` are
+    the source's side of a minimum cut.
     `work` has four rows of a number per node, and `work[1]` is 0 between calls.
     """
     offsets, heads, twins, _ = network
@@ -46,7 +47,8 @@ def push_flow(
     sent = 0.0
     while True:
         queue[0], level[source], done, size = source, 1, 0, 1
-        while done < size and not level[sink]:
+        blocked = True
+        while done < size and blocked:
             node = queue[done]
             done += 1
             cursor[node] = offsets[node]
@@ -55,11 +57,11 @@ def push_flow(
                 if spare[arc] > _EMPTY and not level[head]:
                     level[head], cursor[head], queue[size] = level[node] + 1, offsets[head + 1], head
                     size += 1
-        blocked = not level[sink]
+                    blocked &= labels[head] != sink
         node, depth = source, 0
         while not blocked and sent < wanted - _EMPTY:
             arc = cursor[node]
-            if node == sink:
+            if labels[node] == sink:
                 amount = wanted - sent
                 for step in range(depth):
                     amount = min(amount, spare[trail[step]])

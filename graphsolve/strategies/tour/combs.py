@@ -155,7 +155,7 @@ def _gusfield(
 ) -> int:
     """Part each node from its parent by a minimum cut, and count those below the limit into `sides`."""
     offsets, heads, _, _ = network
-    # No light cut parts a node from its leader, so a flow may end at any neighbour with the right leader.
+    # No light cut parts a node from its leader, so a flow may end at any node with the right leader.
     leaders, queue = np.zeros(len(parents), np.int64), np.zeros(len(parents), np.int64)
     count = queued = 0
     for node in range(len(parents)):
@@ -163,15 +163,13 @@ def _gusfield(
         queued += parents[node] == node
     for done in range(len(parents)):
         node = queue[done]
-        parent = sink = parents[node]
+        parent = parents[node]
         for arc in range(offsets[node], offsets[node + 1]):
-            if leaders[heads[arc]] == parent:
-                sink = heads[arc]
-            elif leaders[heads[arc]] == -1:
+            if leaders[heads[arc]] == -1:
                 leaders[heads[arc]], queue[queued] = -2, heads[arc]
                 queued += 1
         if parent != node:
-            size = push_flow(network, capacities.copy(), node, sink, limit, work)[1]
+            size = push_flow(network, capacities.copy(), node, leaders, parent, limit, work)[1]
             leaders[node] = node if size else parent
             for index in range(size):
                 member = work[0, index]

@@ -76,8 +76,13 @@ class _Program:
             rows.append(Row(columns[columns >= 0], np.array([1.0, -1, -1])[columns >= 0], 0))
         targets = self._rng.permutation(np.setdiff1d(self._problem.terminals, [self._root]))
         sides, work = np.zeros((_CUTS_PER_ROUND, arcs.nodes), bool), np.zeros((4, arcs.nodes), np.int64)
-        capacities = np.append(used + min(_CREEP, 0.1 / count), np.zeros(count))[self._network.given]
-        for inside in sides[: _starved_sets(self._network, capacities, targets, self._root, sides, work)]:
+        capacities, creep = (
+            np.append(each, np.zeros(count))[self._network.given]
+            for each in (used, np.full(count, min(_CREEP, 0.1 / (count + 1))))
+        )
+        for inside in sides[
+            : _starved_sets(self._network, capacities, creep, targets, self._root, sides, work)
+        ]:
             cut = np.flatnonzero(inside[arcs.heads] & ~inside[arcs.tails])
             rows.append(Row(cut, np.ones(len(cut)), 1))
         return rows
@@ -96,26 +101,33 @@ class _Program:
 
 @compiled
 def _starved_sets(
-    network: Network, capacities: Floats, targets: Ints, root: int, sides: Mask, work: Ints
+    network: Network, capacities: Floats, creep: Floats, targets: Ints, root: int, sides: Mask, work: Ints
 ) -> int:
     """Count into `sides` sets round a target that less than one unit enters. The network's arcs are reversed.
 
     The arcs of each cut are then filled up, so that the next cut shares none of them.
     """
-    offsets, heads, _, given = network
-    count = 0
+    offsets, heads, _, _ = network
+    # A target that gets its unit is as good as the root to those that follow.
+    supplied = np.zeros(len(offsets), np.int64)
+    supplied[root], count = root + 1, 0
     for target in targets:
         spare, wanted = capacities.copy(), 1.0
-        for _ in range(_NESTED):
-            sent, size = push_flow(network, spare, target, root, wanted, work)
+        for attempt in range(_NESTED + 1):
+            sent, size = push_flow(network, spare, target, supplied, root + 1, wanted, work)
             wanted -= sent
             if wanted < VIOLATION:
+                supplied[target] = root + 1
                 break
+            if not attempt:
+                for arc in range(len(spare)):
+                    spare[arc] += creep[arc]
+                continue
             for index in range(size):
                 sides[count, work[0, index]] = True
             for index in range(size):
                 for arc in range(offsets[work[0, index]], offsets[work[0, index] + 1]):
-                    if 2 * given[arc] < len(given) and not sides[count, heads[arc]]:
+                    if creep[arc] and not sides[count, heads[arc]]:
                         capacities[arc], spare[arc] = 1.0, 1.0
             count += 1
             if count == len(sides):
