@@ -50,7 +50,7 @@ def _listing() -> dict[str, Any]:
         "formats": {name: entry.extensions for name, entry in FORMATS.items()},
         "backends": {
             name: [
-                {"library": each.title, "version": each.version, "install": each.install_command}
+                {"library": each.title, "package": each.distribution, "version": each.version}
                 for each in libraries
             ]
             for name, libraries in (LIBRARIES | {"pddl": [*LIBRARIES["pddl"], SYMK]}).items()
@@ -58,5 +58,6 @@ def _listing() -> dict[str, Any]:
     }
 
 
-def _describe(library: dict[str, Any]) -> str:
-    return f"{library['library']} {library['version'] or '(not installed: ' + library['install'] + ')'}"
+def _describe(entry: dict[str, Any]) -> str:
+    library, package, version = entry.values()
+    return f"{library} ({package} {version})" if version else f"{library} (missing: pip install {package})"

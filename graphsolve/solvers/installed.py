@@ -20,17 +20,12 @@ class Library(NamedTuple):
 
         return version(self.distribution) if find_spec(self.module) else None
 
-    @property
-    def install_command(self) -> str:
-        """How to get the library."""
-        return f"pip install {self.distribution}"
-
 
 FAST_DOWNWARD = Library("Fast Downward", "up-fast-downward", "up_fast_downward")
 SYMK = Library("SymK", "up-symk", "up_symk")
 LIBRARIES = {
-    "ilp": [Library("HiGHS", "highspy", "highspy"), Library("SCIP in OR-Tools", "ortools", "ortools")],
-    "cpsat": [Library("OR-Tools", "ortools", "ortools")],
+    "ilp": [Library("HiGHS", "highspy", "highspy"), Library("SCIP", "ortools", "ortools")],
+    "cpsat": [Library("CP-SAT", "ortools", "ortools")],
     "sat": [Library("PySAT", "python-sat", "pysat"), Library("Pindakaas", "pindakaas", "pindakaas")],
     "asp": [Library("clingo", "clingo", "clingo")],
     "pddl": [Library("unified-planning", "unified-planning", "unified_planning"), FAST_DOWNWARD],
@@ -44,4 +39,6 @@ def require(backend: str, planner: str | None = None) -> None:
     """
     for library in LIBRARIES[backend]:
         if (planner is None or library is not FAST_DOWNWARD) and not find_spec(library.module):
-            raise UnsupportedError(f"back end {backend} needs {library.title}: {library.install_command}")
+            raise UnsupportedError(
+                f"back end {backend} needs {library.title}: pip install {library.distribution}"
+            )

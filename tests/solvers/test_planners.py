@@ -1,10 +1,21 @@
 """Choosing a planner, and what planners leave behind."""
 
+import random
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from unified_planning.engines import (
+    Engine,
+    PlanGenerationResult,
+    PlanGenerationResultStatus as Status,
+    UPSequentialSimulator,
+)
+from unified_planning.engines.mixins import OneshotPlannerMixin
+from unified_planning.environment import get_environment
+from unified_planning.model import ProblemKind
+from unified_planning.plans import ActionInstance, SequentialPlan
 
 import graphsolve
 from graphsolve import Painter, UnsupportedError, solvers
@@ -12,6 +23,35 @@ from graphsolve.encodings import Request, encode
 from graphsolve.solvers import installed
 from tests.painter.reference import optimum, small_problem
 from tests.solvers.test_painter import new_search, solved
+
+
+class PythonEngine(Engine, OneshotPlannerMixin):
+    """An engine that is no PDDL program: a random walk, which claims nothing about its plan."""
+
+    name = "walker"
+
+    def __init__(self):
+        Engine.__init__(self)
+        OneshotPlannerMixin.__init__(self)
+
+    supported_kind = staticmethod(ProblemKind)
+    supports = staticmethod(lambda kind: True)
+
+    def _solve(self, problem, *arguments, **options):
+        simulator, chance = UPSequentialSimulator(problem, error_on_failed_checks=False), random.Random(0)
+        state, actions = simulator.get_initial_state(), []
+        while not simulator.is_goal(state):
+            actions.append(ActionInstance(*chance.choice(list(simulator.get_applicable_actions(state)))))
+            state = simulator.apply(state, actions[-1])
+        return PlanGenerationResult(Status.SOLVED_SATISFICING, SequentialPlan(actions), self.name)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_an_engine_that_claims_no_optimum_gives_no_bound():
+    get_environment().factory.add_engine("walker", __name__, "PythonEngine")
+    search = solved(Painter(2, [(0, 1)], 0, [0, 1]), "pddl", planner="walker")
+    assert search.objective >= 5
+    assert search.bound is None
 
 
 @pytest.mark.parametrize("planner", ["SymK", "symk-opt"])

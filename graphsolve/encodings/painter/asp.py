@@ -13,6 +13,9 @@ from graphsolve.encodings.painter.legs import require_size, walk_of_legs
 from graphsolve.encodings.painter.walks import plan_from_walk
 from graphsolve.tasks.painter import Painter, Plan
 
+# With waste as the cost, the cores lead to a plan sooner than branch and bound finds any.
+_OPTIONS = {"asp": {"opt-strategy": "usc,oll,disjoint,stratify", "configuration": "trendy"}}
+
 
 def encode(problem: Painter, request: Request) -> AspEncoding[Plan] | Impossible:
     """List the states and moves of `Layers`."""
@@ -32,5 +35,9 @@ def encode(problem: Painter, request: Request) -> AspEncoding[Plan] | Impossible
         return plan_from_walk(problem, walk_of_legs(layers, atoms["go"], atoms["leave"]))
 
     return AspEncoding(
-        files=[Path(__file__).with_name("legs.lp")], facts=facts, decode=decode, scale=layers.scale
+        files=[Path(__file__).with_name("legs.lp")],
+        facts=facts,
+        decode=decode,
+        scale=layers.scale,
+        options=_OPTIONS,
     )

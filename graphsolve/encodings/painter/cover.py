@@ -14,6 +14,16 @@ from graphsolve.encodings.painter.walks import plan_from_walk
 from graphsolve.encodings.scale import Scale
 from graphsolve.tasks.painter import Painter, Plan
 
+# CP-SAT presolves again in every round of lazy rows, and these steps find little among the trips.
+_OPTIONS = {
+    "cpsat": {
+        "cp_model_probing_level": 0,
+        "symmetry_level": 0,
+        "max_presolve_iterations": 1,
+        "find_big_linear_overlap": False,
+    }
+}
+
 
 class TripCover:
     """One Boolean per trip. A trip that leaves a source for good paints it too."""
@@ -52,7 +62,7 @@ class TripCover:
 
     def encoding(self) -> ConstraintEncoding[Plan]:
         """Return the model with the way back to a plan."""
-        return ConstraintEncoding(model=self.model, decode=self._decode, scale=self._scale)
+        return ConstraintEncoding(model=self.model, decode=self._decode, scale=self._scale, options=_OPTIONS)
 
     def _openings(self, listing: Trips) -> list[Trip]:
         """If the start is no source, the first trip is a shortest leg to one: all rooms are open."""

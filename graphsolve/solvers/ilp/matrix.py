@@ -89,8 +89,8 @@ class Program:
         self.tolerance = min(_DEFAULT_TOLERANCE, 0.1 / largest)
         if self.tolerance < _FINEST_TOLERANCE:
             raise UnsupportedError(
-                f"back end ilp is exact for numbers up to {0.1 / _FINEST_TOLERANCE:,.0f} in a constraint, and "
-                f"this problem needs {largest:,.0f}; use smaller or shorter weights, or another back end"
+                f"back end ilp is exact for numbers up to {0.1 / _FINEST_TOLERANCE:,.0f} in a constraint, "
+                f"and this problem needs {largest:,.0f}; use smaller or shorter weights, or another back end"
             )
 
     def box(self, root: Root, cost: int) -> Box:
