@@ -24,6 +24,7 @@ from graphsolve.tasks.solutions import name_to_json, names_from_json
 _SHAPES = ("edges", "coordinates", "matrix")
 _GRAPH_KEYS = ("task", "directed", "nodes", "positions", "metric", *_SHAPES)
 _REMARKS = ("name", "comment", "description")
+_TASK_OF_KEY = {"rows": "gridworld", "walls": "minigrid", "grid_size": "subgridworld", "feed": "transit"}
 _ALIKE = 0.75
 _ITEMS_PER_LINE = 6
 
@@ -34,12 +35,14 @@ def read_problem(data: dict[str, Any], task: str | None, given: Mapping[str, Any
     if not isinstance(data.get("task", ""), str):
         raise InputError(f'"task" must be the name of a task, not {data["task"]!r:.60}')
     own_task = problem_type(data["task"]).task if "task" in data else None
-    task = task or own_task
+    task = task or own_task or next((_TASK_OF_KEY[key] for key in data if key in _TASK_OF_KEY), None)
     if task == "painter":
         raise InputError("a painter problem is a text file in the challenge's format, not JSON")
     if task is not None and task not in GRAPH_TASKS:
         kind: Any = problem_type(task)
-        problem: Problem[Any] = kind.from_json({**data, **given, "task": task})
+        problem: Problem[Any] = kind.from_json(
+            {k: v for k, v in data.items() if k not in _REMARKS} | dict(given)
+        )
         return problem
     options = Options.of(given)
     if _is_node_link(data):
