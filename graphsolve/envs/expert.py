@@ -24,7 +24,7 @@ _MOST_FAILURES_IN_A_ROW = 100
 class Advice:
     """How to play an episode from its start.
 
-    `status` is `optimal` if the actions are proved to earn the most possible, `feasible` if they solve the
+    `status` is `optimal` if no other solution earns more, `feasible` if the actions solve the
     episode without that proof, and `infeasible` or `unknown` if there are none. `objective` is the task's
     own for these actions, and `note` says why they may fall short.
     """
@@ -37,7 +37,7 @@ class Advice:
 
     @property
     def optimal(self) -> bool:
-        """Whether no policy earns more."""
+        """Whether it is proved that no other solution earns more."""
         return self.status == "optimal"
 
 

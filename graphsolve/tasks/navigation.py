@@ -129,7 +129,8 @@ class Floor:
             cells = np.asarray(walls)
         except ValueError:
             cells = np.asarray(None)
-        if cells.size and (cells.dtype.kind not in "iu" or cells.shape[1:] != (2,)):
+        whole = cells.dtype.kind in "iuf" and ((cells == cells.round()) & (abs(cells) < 2**53)).all()
+        if cells.size and not (whole and cells.shape[1:] == (2,)):
             raise InputError(f"walls must be a list of pairs of whole numbers, not {walls!r:.60}")
         cells = cells.astype(np.int64).reshape(-1, 2)
         for cell in cells[((cells < 0) | (cells >= free.shape)).any(axis=1)]:

@@ -220,6 +220,19 @@ def test_bad_problems_are_refused(task, data, message):
         task.from_json(data)
 
 
+def test_json_may_leave_out_its_task_and_carry_a_remark(tmp_path):
+    data = {
+        "comment": "a",
+        "width": 3,
+        "height": 1,
+        "walls": [[2.0, 0.0]],
+        "source": "0,0,0",
+        "target": [1, 0],
+    }
+    (path := tmp_path / "a.json").write_text(json.dumps(data))
+    assert graphsolve.read(path).to_json() == MiniGrid(3, 1, (0, 0, 0), (1, 0), [(2, 0)]).to_json()
+
+
 def test_a_map_reads_as_people_save_it(tmp_path):
     text = "\ufeffTYPE octile\r\nWidth\t3\r\n\r\nheight 3 \r\nMAP\r\n..t \r\n...\r\n@..\r\n\r\n"
     (path := tmp_path / "a.map").write_bytes(text.encode())

@@ -281,6 +281,18 @@ def test_journeys_in_the_example_town(changes, expected):
     assert solved(graphsolve.read(TOWN, **JOURNEY | changes)) == expected
 
 
+def test_numbers_may_have_a_point_and_the_notes_say_why_trips_do_not_run():
+    tables = read_feed(TOWN).to_json()
+    for call in tables["stop_times"]:
+        call.update(stop_sequence=float(call["stop_sequence"]), pickup_type=0.0)
+    assert solved(Transit(tables, **JOURNEY)) == (2400, 2)
+    tables["calendar"][0]["service_id"] = "dayly"
+    assert Transit(tables, **JOURNEY | {"departure": "2029-01-01"}).notes == (
+        "the feed covers only 2030-01-01 to 2030-12-31",
+        "no calendar has the service_id of 3 of the trips, so they never run",
+    )
+
+
 def test_blank_times_follow_the_distance_where_it_is_given():
     tables = read_feed(TOWN).to_json()
     for call, distance in zip(tables["stop_times"], (0, 200, 1000), strict=False):
@@ -337,6 +349,7 @@ def test_a_feed_reads_as_people_save_and_zip_it(saved, tmp_path):
         ("stop_times", "24:55:00", "00:55:00", "line 20: .* must not go back"),
         ("stop_times", "market", "bazaar", "'bazaar': stop_id must be an id from stops"),
         ("stop_times", "06:00:00,06:00:00,harbour", ",,harbour", "first and last stop"),
+        ("stop_times", ",museum,", ",,", "line 5: stop_id must be an id"),
         ("stops", "stop_id", "id", "column named stop_id"),
         ("stops", "park,Park", "park,Airport", None),
         ("stops", "museum,Museum", "park,Museum", "stop_id of its own"),

@@ -67,10 +67,12 @@ class Transit(NavigationProblem[Itinerary]):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        season = self.feed.season()
-        if season is None or season[0] <= self.departure.date() <= season[1]:
-            return ()
-        return (f"the feed covers only {season[0]} to {season[1]}",)
+        season, notes = self.feed.season(), []
+        if season is not None and not season[0] <= self.departure.date() <= season[1]:
+            notes.append(f"the feed covers only {season[0]} to {season[1]}")
+        if undated := self.feed.undated_trips():
+            notes.append(f"no calendar has the service_id of {undated:,} of the trips, so they never run")
+        return tuple(notes)
 
     def _unix(self, moment: datetime) -> int:
         return math.ceil((moment if moment.tzinfo else moment.replace(tzinfo=self.feed.zone)).timestamp())

@@ -101,14 +101,14 @@ class Timetable:
 
     def _set_calls(self, table: Table) -> None:
         # Trips on demand serve areas at no fixed time, so they have no place in a timetable.
-        table.keep(table.given("stop_id"))
+        table.keep(table.given("stop_id") | table.given("arrival_time") | table.given("departure_time"))
         trips = table.references("trip_id", self.trip_numbers, "trips")
         arrivals, departures = (
             table.parse(column, lambda text: _seconds(text) if text else _BLANK, _TIME)
             for column in ("arrival_time", "departure_time")
         )
         timed = np.bincount(trips, np.maximum(arrivals, departures) != _BLANK, len(self.trip_ids)) > 0
-        order = np.lexsort((table.parse("stop_sequence", int, "a whole number"), trips))
+        order = np.lexsort((table.parse("stop_sequence", _whole, "a whole number"), trips))
         order = order[timed[trips[order]]]
         trips, arrivals, departures = trips[order], arrivals[order], departures[order]
         self.offsets = offsets_of(trips, len(self.trip_ids))
@@ -148,17 +148,21 @@ class Timetable:
             return self._service_numbers.get(name, len(self._service_numbers))
 
         self._weekly = weekly.parse("service_id", service, "")
-        self._weekdays = [weekly.parse(day, ("0", "1").index, "0 or 1", bool) for day in WEEKDAYS]
+        self._weekdays = [
+            weekly.parse(day, lambda text: (0, 1).index(_whole(text)), "0 or 1", bool) for day in WEEKDAYS
+        ]
         self._first_days, self._last_days = (weekly.parse(c, _day, _DATE) for c in ("start_date", "end_date"))
         self._excepted = exceptions.parse("service_id", service, "")
         self._excepted_days = exceptions.parse("date", _day, _DATE)
-        self._added = exceptions.parse("exception_type", ("2", "1").index, "1 or 2", bool)
+        self._added = exceptions.parse(
+            "exception_type", lambda text: (2, 1).index(_whole(text)), "1 or 2", bool
+        )
 
     def _set_runs(self, table: Table) -> None:
         """List each trip once, or once for each start if it has frequencies, with the shift of its times."""
         trips = table.references("trip_id", self.trip_numbers, "trips")
         starts, ends = (table.parse(column, _seconds, _TIME) for column in ("start_time", "end_time"))
-        headways = table.parse("headway_secs", int, "a whole number")
+        headways = table.parse("headway_secs", _whole, "a whole number")
         table.require(headways > 0, "headway_secs", "headway_secs must be 1 or more")
         served = np.diff(self.offsets) > 0
         counts = np.maximum(0, -((starts - ends) // headways)) * served[trips]
@@ -256,6 +260,10 @@ class Timetable:
         running[self._excepted[today]] = self._added[today]
         return running
 
+    def undated_trips(self) -> int:
+        """Count the trips whose service is in neither calendar."""
+        return int(np.isin(self._services, np.append(self._weekly, self._excepted), invert=True).sum())
+
     def season(self) -> tuple[date, date] | None:
         """Return the first and last date of the calendars, if they name any."""
         days = np.concatenate((self._first_days, self._last_days, self._excepted_days[self._added]))
@@ -300,8 +308,15 @@ def _seconds(text: str) -> int:
     return int(clock[1]) * 3600 + int(clock[2]) * 60 + int(clock[3] or 0)
 
 
+def _whole(text: str) -> int:
+    # Data frames write a column with gaps as 1.0, 2.0...
+    if not float(text).is_integer():
+        raise ValueError
+    return int(float(text))
+
+
 def _day(text: str) -> int:
-    return date.fromisoformat(text).toordinal()
+    return date.fromisoformat(text.removesuffix(".0")).toordinal()
 
 
 def _decimal(text: str) -> float:
@@ -309,11 +324,11 @@ def _decimal(text: str) -> float:
 
 
 def _kind(text: str) -> int:
-    return range(6).index(int(text or 0))
+    return range(6).index(_whole(text or "0"))
 
 
 def _wait(text: str) -> int | None:
-    return range(2**31).index(int(text)) if text else None
+    return range(2**31).index(_whole(text)) if text else None
 
 
 def _zone(text: str) -> ZoneInfo:
