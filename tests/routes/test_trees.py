@@ -108,15 +108,23 @@ def test_thinning_a_dense_graph_keeps_its_spanning_tree():
     assert_proves(solved(MST(graph)), graph.scale.value(units))
 
 
-def test_the_steiner_relaxation_encloses_the_multicast_optimum():
-    repaired = 0
-    for seed in range(12):
+def test_steiner_bounds_keep_the_multicast_optimum(monkeypatch):
+    monkeypatch.setattr(multicast, "_ROUNDS_BEFORE_REDUCING", 0)
+    left_to_solver = 0
+    for seed in range(15):
         problem = Multicast.generate(25, seed, targets=8)
-        optimum, search = solved(problem, backend="cpsat").objective, new_search(problem)
-        multicast.relax(search.problem, search)
-        repaired += search.gap > 0
-        assert search.bound <= optimum <= search.objective
-    assert repaired
+        search = solved(problem, backend="cpsat")
+        left_to_solver += search.best_bound.by == "cpsat"
+        assert_proves(search, solved(problem, backend="cpsat", pure=True).objective)
+    assert 0 < left_to_solver < 15
+
+
+def test_multicast_search_beats_the_shortest_paths():
+    search = new_search(Multicast.generate(200, targets=40))
+    first_tree(search.problem, search)
+    first = search.objective
+    multicast.Relaxed(search.problem).explore(search, 20, stream=0)
+    assert search.objective < first
 
 
 @pytest.mark.parametrize(

@@ -50,7 +50,8 @@ def _by_depth(problem: Multicast, arcs: Arcs) -> tuple[Arcs, Ints]:
         leaving[tail].append((head, weight))
     node_of, targets = list(range(arcs.nodes)), set(problem.targets.tolist())
     places, queue = {(problem.source, 0): problem.source}, [(problem.source, 0)]
-    roads, units = [], []
+    roads: list[tuple[int, int]] = []
+    units = []
     for node, depth in queue:
         require_few_roads(len(roads))
         here = places[node, depth]

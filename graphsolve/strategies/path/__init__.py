@@ -10,4 +10,4 @@ from graphsolve.tasks.solutions import Path
 
 def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
     """Do the quick work, and return the jobs that are left."""
-    return (longest if problem.maximise else shortest).plan(problem, search)
+    return (longest.plan if problem.maximise else shortest.plan)(problem, search)

@@ -80,7 +80,7 @@ class Pricing:
             if tighten(program.relaxation, program, self.goal, root=True):
                 self._price(program)
                 program.inspire(program.relaxation.point)
-                missing = (~held & (self.reduced < 0)) @ -self.reduced
+                missing = float(-self.reduced[~held].clip(max=0).sum())
                 kept = self._eliminate()
                 settled = missing <= 0.02 * min(self.goal.best - self.bound, 0.01 * abs(self.bound)) + WHOLE
                 if len(self.reduced) <= _PRICED_EDGES * instance.nodes or (settled and combs):
@@ -122,7 +122,7 @@ class Pricing:
         charges = potentials[edges.tails] + potentials[edges.heads] - inside[edges.tails, edges.heads]
         self.reduced = edges.units - charges
         paid = (self.reduced < 0) | self.fixed
-        self.bound = relaxation.dual_total + self.reduced[paid].sum()
+        self.bound = relaxation.dual_total + float(self.reduced[paid].sum())
         self.goal.prove(self.bound, METHOD)
 
     def _eliminate(self) -> Mask:

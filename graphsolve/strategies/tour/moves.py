@@ -238,4 +238,4 @@ def kick_and_descend(
                 if touched:
                     break
         if kicks and loss > space.least_gain - temperature * np.log(1 - np.random.random()):
-            _undo(cycle, place, journal, np.int64(0))
+            _undo(cycle, place, journal, 0)

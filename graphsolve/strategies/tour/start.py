@@ -59,7 +59,7 @@ def _nearest_neighbours(graph: Graph) -> Ints:
     order = np.arange(graph.node_count)
     for step in range(1, len(order)):
         nearest = step + graph.weights_between(order[step - 1], order[step:])[0].argmin()
-        order[[step, nearest]] = order[[nearest, step]]
+        order[step], order[nearest] = order[nearest], order[step]
     return order
 
 

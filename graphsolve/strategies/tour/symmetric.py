@@ -40,7 +40,7 @@ class Symmetric:
             (halves + self.shift, graph.heads),
             (0.0 * halves, units),
         )
-        return Arcs(self.nodes, *map(np.concatenate, columns))
+        return Arcs._make([self.nodes, *map(np.concatenate, columns)])
 
     def neighbours(self) -> list[list[int]]:
         """Return the other ends of the edges at each node."""

@@ -15,8 +15,8 @@ from graphsolve.tasks.tree import Multicast, TreeProblem
 
 # Up to this many edges, clingo has finished before a process could start.
 _TINY_EDGES = 24
-# The multicast model has a variable for each target and arc.
-_MOST_TRIP_EDGES = 1_000_000
+# Up to this many targets times edges, the multicast model is solved before it could be reduced.
+_SMALL_TRIP_EDGES = 2000
 
 
 def plan(problem: TreeProblem, search: Search[Tree]) -> list[Job]:
@@ -34,7 +34,7 @@ def plan(problem: TreeProblem, search: Search[Tree]) -> list[Job]:
             return [Job(f"{__name__}.steiner:solve_with", (backend,), threads)]
         return [Job(f"{__name__}.steiner:solve"), Job(f"{__name__}.steiner:improve")]
     if backend != "auto":
-        return [solver_job(backend, threads)]
-    relaxed = Job(f"{__name__}.multicast:relax")
-    small = len(problem.targets) * graph.edge_count <= _MOST_TRIP_EDGES
-    return [solver_job("ilp", 1), relaxed] if small else [relaxed]
+        return [Job(f"{__name__}.multicast:solve_with", (backend,), threads)]
+    small = len(problem.targets) * graph.edge_count <= _SMALL_TRIP_EDGES
+    exact = solver_job("ilp", 1) if small else Job(f"{__name__}.multicast:solve_with", ("ilp",))
+    return [exact, Job(f"{__name__}.multicast:improve")]

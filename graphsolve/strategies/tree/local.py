@@ -19,6 +19,13 @@ _TEMPERATURE = 0.1
 _LARGEST_PATCH = 40
 
 
+def grown(stars: Stars, weights: Floats, wanted: Mask, terminal: Mask, root: int) -> Ints | None:
+    """Return the arcs of a tree that grows to the wanted nodes and is pruned to the terminals."""
+    kept = np.empty(len(wanted), np.int64)
+    count = grow(stars.offsets, stars.tails, stars.heads, weights, wanted, terminal, root, kept)
+    return None if count < 0 else kept[:count]
+
+
 class LocalSearch:
     """Holds one tree of a reduced problem, which must not change meanwhile."""
 
@@ -70,11 +77,11 @@ class LocalSearch:
 
     def _attempt(self, weights: Floats, wanted: Mask, root: int, allowance: float) -> None:
         stars, problem = self._stars, self._problem
-        tree = self._grow(weights, wanted, root)
+        tree = grown(stars, weights, wanted, problem.terminal, root)
         if tree is None:
             return
         # Growing again to all of the tree's nodes does at least as well as their spanning tree.
-        polished = self._grow(stars.costs, mask_of(stars.heads[tree], len(wanted)), root)
+        polished = grown(stars, stars.costs, mask_of(stars.heads[tree], len(wanted)), problem.terminal, root)
         if polished is not None and stars.costs[polished].sum() <= stars.costs[tree].sum():
             tree = polished
         cost = stars.costs[tree].sum()
@@ -82,10 +89,3 @@ class LocalSearch:
             self._tree, self._cost = tree, cost
         if problem.paid + cost <= self._goal.cutoff:
             self._goal.search.offer(problem.tree(stars.given[tree]), self._method)
-
-    def _grow(self, weights: Floats, wanted: Mask, root: int) -> Ints | None:
-        stars, kept = self._stars, np.empty(len(wanted), np.int64)
-        count = grow(
-            stars.offsets, stars.tails, stars.heads, weights, wanted, self._problem.terminal, root, kept
-        )
-        return None if count < 0 else kept[:count]

@@ -1,42 +1,103 @@
-"""Multicast trees from Steiner trees, which ignore the limit and so give a bound."""
+"""Multicast trees. Ignoring the limit gives a Steiner problem, whose bounds hold here too."""
 
 from __future__ import annotations
+
+import math
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
 
+from graphsolve.encodings.routes.arcs import Arcs
 from graphsolve.encodings.tree.arcs import tree_within
-from graphsolve.search import Search, SubSearch
-from graphsolve.strategies.tree import steiner
+from graphsolve.search import Search
+from graphsolve.strategies.routes.exact import solve_on
+from graphsolve.strategies.tree.local import METHOD, grown
+from graphsolve.strategies.tree.reduced import Reduced, Stars
 from graphsolve.strategies.tree.start import ways_back
+from graphsolve.strategies.tree.steiner import Run
+from graphsolve.tasks.arrays import mask_of
 from graphsolve.tasks.solutions import Tree
-from graphsolve.tasks.tree import Multicast, SteinerTree
+from graphsolve.tasks.tree import Multicast
+from graphsolve.tasks.weights import Ints
+
+_ROUNDS_BEFORE_REDUCING = 12
+# The model has a variable for each target and arc. `auto` does not build one past this many edges in all.
+_MOST_TRIP_EDGES = 200_000
+_DETOUR_PRICES = (0.05, 20)
+_NOISE = 0.3
 
 
-def relax(problem: Multicast, search: Search[Tree]) -> None:
-    """Solve the Steiner problem on the nodes that are near enough, and repair each tree that it gives."""
-    graph = problem.graph
-    distances, parents = dijkstra(graph.matrix, indices=problem.source, return_predecessors=True)
-    onward = dijkstra(graph.matrix.T, indices=problem.targets, min_only=True)
-    timely = distances + onward <= problem.limit
-    kept = timely[graph.tails] & timely[graph.heads]
-    near = graph.with_edges(graph.tails[kept], graph.heads[kept], graph.weights[kept])
+def solve_with(problem: Multicast, search: Search[Tree], backend: str) -> None:
+    """Delete the edges that are in no lighter Steiner tree, and have a back end search the rest."""
+    relaxed = Relaxed(problem)
+    relaxed.explore(search, _ROUNDS_BEFORE_REDUCING, stream=0)
+    Run(problem, search, reduced=relaxed).reduce(until=0, simplify=False)
+    assert search.best is not None
+    tails, heads = np.concatenate([relaxed.pairs(np.arange(len(relaxed.edges.tails))), search.best.steps]).T
+    graph = problem.graph.with_edges(tails, heads, problem.graph.weights_between(tails, heads)[0])
+    if search.settings.backend != "auto" or len(problem.targets) * graph.edge_count <= _MOST_TRIP_EDGES:
+        solve_on(graph, problem, search, backend)
+    else:
+        relaxed.explore(search, math.inf, stream=2)
 
-    def repair(tree: Tree) -> Tree:
+
+def improve(problem: Multicast, search: Search[Tree]) -> None:
+    """Look for lighter trees until the search is done."""
+    Relaxed(problem).explore(search, math.inf, stream=1)
+
+
+class Relaxed(Reduced):
+    """The Steiner problem on the nodes that are near enough. Its trees are repaired on their way out."""
+
+    def __init__(self, problem: Multicast) -> None:
+        graph = problem.graph
+        distances, self._parents = dijkstra(graph.matrix, indices=problem.source, return_predecessors=True)
+        timely = distances + dijkstra(graph.matrix.T, indices=problem.targets, min_only=True) <= problem.limit
+        super().__init__(problem, timely[graph.tails] & timely[graph.heads])
+        arcs = Arcs.of(graph)
+        self._problem, self._stars = problem, Stars.of(arcs.where(timely[arcs.tails] & timely[arcs.heads]))
+        # A node's depth is its distance plus these along its branch.
+        self._detours = (
+            distances[self._stars.tails] + self._stars.costs - distances[self._stars.heads]
+        ).clip(min=0)
+
+    def tree(self, arcs: Ints) -> Tree:
+        return self._repair(self.pairs(arcs))
+
+    def explore(self, search: Search[Tree], rounds: float, stream: int) -> None:
+        """Grow so many trees with a price on detours, which drifts towards the one that did best."""
+        problem, stars, rng = (
+            self._problem,
+            self._stars,
+            np.random.default_rng([search.settings.seed, stream]),
+        )
+        terminal, best_price, best, tried = (
+            mask_of(problem.terminals, problem.graph.node_count),
+            1.0,
+            math.inf,
+            0,
+        )
+        while tried < rounds and not search.done:
+            price = float(np.clip(best_price * math.exp(rng.normal()), *_DETOUR_PRICES))
+            noise = 1 + _NOISE * rng.random() ** 3 * rng.random(len(stars.costs))
+            tree = grown(
+                stars, stars.costs * noise + price * self._detours, terminal, terminal, problem.source
+            )
+            assert tree is not None
+            objective = search.offer(
+                self._repair(np.column_stack([stars.tails[tree], stars.heads[tree]])), METHOD
+            )
+            best, best_price = min((best, best_price), (float(objective), price))
+            tried += 1
+
+    def _repair(self, pairs: Ints) -> Tree:
         """Add shortest paths to the deepest targets, ever more at a time, until none is late."""
-        pairs, batch = tree.steps, 1.0
+        problem, batch = self._problem, 1.0
         while True:
             tree = tree_within(problem, pairs)
             depths = problem.depths(tree.steps)
-            late = sorted(
-                (t for t in problem.targets.tolist() if depths[t] > problem.limit), key=depths.__getitem__
-            )
+            late = [target for target in problem.targets.tolist() if depths[target] > problem.limit]
             if not late:
                 return tree
-            pairs, batch = (
-                np.concatenate([pairs, ways_back(parents, np.array(late[-int(batch) :]))]),
-                1.5 * batch,
-            )
-
-    relaxed = SteinerTree(near, problem.targets, problem.source)
-    steiner.solve(relaxed, SubSearch(search, relaxed, repair, exact=True))
+            deepest = np.array(sorted(late, key=depths.__getitem__)[-int(batch) :])
+            pairs, batch = np.concatenate([pairs, ways_back(self._parents, deepest)]), 1.5 * batch

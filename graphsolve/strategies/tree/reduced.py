@@ -37,7 +37,7 @@ class Stars(NamedTuple):
 class Reduced:
     """A tree here, with the edges that were contracted on the way, is a tree of the problem."""
 
-    def __init__(self, problem: TreeProblem) -> None:
+    def __init__(self, problem: TreeProblem, kept: Mask | None = None) -> None:
         graph = problem.graph
         self.directed, self.root = graph.directed, problem.root
         self.edges = Arcs(graph.node_count, graph.tails, graph.heads, graph.weights.astype(float))
@@ -48,7 +48,7 @@ class Reduced:
         self._origins = np.arange(graph.edge_count)
         self._joined = np.zeros((0, 2), np.int64)
         self._contracted = self._origins[:0]
-        self.keep(np.ones(graph.edge_count, bool))
+        self.keep(np.ones(graph.edge_count, bool) if kept is None else kept)
 
     @property
     def terminals(self) -> Ints:
@@ -64,12 +64,16 @@ class Reduced:
 
     def tree(self, arcs: Ints) -> Tree:
         """Return the problem's tree for a tree of `arcs()`."""
+        return Tree(self.pairs(arcs))
+
+    def pairs(self, arcs: Ints) -> Ints:
+        """Return the problem's edges that some arcs stand for, and those that were contracted."""
         origins = np.concatenate([self._origins[arcs % max(1, len(self._origins))], self._contracted])
         while (joined := origins >= len(self._pairs)).any():
             origins = np.concatenate(
                 [origins[~joined], self._joined[origins[joined] - len(self._pairs)].ravel()]
             )
-        return Tree(self._pairs[origins])
+        return self._pairs[origins]
 
     def keep(self, kept: Mask) -> None:
         """Delete the other edges, with loops, heavier parallels and the nodes cut off from the root."""

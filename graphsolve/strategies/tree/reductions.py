@@ -7,9 +7,8 @@ from numpy.random import Generator
 
 from graphsolve.strategies.tree.kernels import nearest_terminals
 from graphsolve.strategies.tree.reduced import Reduced, Stars
-from graphsolve.strategies.tree.spanning import spanning_forest
+from graphsolve.strategies.tree.spanning import lightest_links
 from graphsolve.tasks.arrays import mask_of
-from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.weights import Floats, Ints
 
 _NEAREST = 3
@@ -41,9 +40,7 @@ def remove_long_edges(problem: Reduced, rng: Generator, whole: bool) -> None:
     bases, distances = _nearest(problem, units, _NEAREST)
     count = len(problem.terminals)
     spans = distances[tails, 0] + units + distances[heads, 0]
-    order = np.argsort(spans, kind="stable")
-    network = Graph(count, bases[tails[order], 0], bases[heads[order], 0], np.arange(1, len(order) + 1))
-    links = order[np.sort(network.weights_between(*spanning_forest(network).T)[0]) - 1]
+    links = lightest_links(count, bases[tails, 0], bases[heads, 0], spans)
     if len(links) < count - 1:
         return
     detours = np.full(len(units), np.inf)
@@ -76,7 +73,8 @@ def contract_short_links(problem: Reduced, *, regions: bool) -> None:
     seconds = np.where(alone, np.inf, np.append(units[order], 0)[firsts + 1])
     short = order[firsts[ways[order[firsts]] <= seconds]]
     # A contraction changes the border of both regions, so neither may use its own rule afterwards.
-    touched, chosen = set(), []
+    touched: set[int] = set()
+    chosen = []
     for arc, here, there in zip(
         leaving[short].tolist(), owners[short].tolist(), owner[heads[short]].tolist(), strict=True
     ):

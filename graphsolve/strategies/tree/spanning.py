@@ -14,7 +14,7 @@ from graphsolve.tasks.arrays import component_labels
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.solutions import Tree
 from graphsolve.tasks.tree import TreeProblem
-from graphsolve.tasks.weights import Ints
+from graphsolve.tasks.weights import Floats, Ints
 
 UNREACHABLE = "the graph does not join all the nodes that the tree must hold"
 # A larger directed graph goes to a job, which the time limit can stop.
@@ -52,6 +52,14 @@ def spanning_forest(graph: Graph) -> Ints:
         matrix.data[matrix.data == 0] = np.finfo(float).tiny
     forest = minimum_spanning_tree(matrix)
     return np.column_stack([np.arange(graph.node_count).repeat(np.diff(forest.indptr)), forest.indices])
+
+
+def lightest_links(nodes: int, tails: Ints, heads: Ints, lengths: Floats) -> Ints:
+    """Return the numbers of the edges of a minimum spanning forest, shortest first. Edges may be parallel."""
+    order = np.argsort(lengths, kind="stable")
+    # With ranks for weights, each edge of the forest says which it is.
+    ranked = Graph(nodes, tails[order], heads[order], np.arange(1, len(order) + 1))
+    return order[np.sort(ranked.weights_between(*spanning_forest(ranked).T)[0]) - 1]
 
 
 def _thinned(graph: Graph) -> Graph:
@@ -105,7 +113,8 @@ def _arborescence(arcs: Arcs, root: int) -> Ints:
         return node
 
     for start in range(arcs.nodes):
-        group, trail = group_of(start), []
+        group = group_of(start)
+        trail: list[int] = []
         while group not in rooted:
             if group in taken:
                 cycle = [trail.pop()]

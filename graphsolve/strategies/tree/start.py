@@ -6,8 +6,7 @@ import numpy as np
 
 from graphsolve.search import Search
 from graphsolve.strategies.routes.goal import Goal
-from graphsolve.strategies.tree.spanning import UNREACHABLE, spanning_forest
-from graphsolve.tasks.graph import Graph
+from graphsolve.strategies.tree.spanning import UNREACHABLE, lightest_links
 from graphsolve.tasks.solutions import Tree
 from graphsolve.tasks.tree import Multicast, TreeProblem
 from graphsolve.tasks.weights import Ints
@@ -58,10 +57,7 @@ def _distance_network(problem: TreeProblem, search: Search[Tree]) -> None:
     bridges = np.flatnonzero(bases[graph.tails] != bases[graph.heads])
     ends = np.column_stack([graph.tails[bridges], graph.heads[bridges]])
     lengths = distances[ends].sum(axis=1) + graph.weights[bridges]
-    order = np.argsort(lengths, kind="stable")
-    # With ranks for weights, each edge of the network says which bridge it stands for.
-    network = Graph(graph.node_count, *bases[ends[order]].T, np.arange(1, len(order) + 1))
-    chosen = order[network.weights_between(*spanning_forest(network).T)[0] - 1]
+    chosen = lightest_links(graph.node_count, bases[ends[:, 0]], bases[ends[:, 1]], lengths)
     if len(chosen) < count - 1:
         search.prove_infeasible(_DISTANCE_NETWORK, UNREACHABLE)
         return

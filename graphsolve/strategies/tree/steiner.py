@@ -74,8 +74,10 @@ def solve_with(problem: TreeProblem, search: Search[Tree], backend: str) -> None
 class Run:
     """A problem under reduction. Its root becomes the terminal from which dual ascent does best."""
 
-    def __init__(self, problem: TreeProblem, search: Search[Tree], stream: int = 0) -> None:
-        self.reduced, self.goal = Reduced(problem), Goal(problem, search)
+    def __init__(
+        self, problem: TreeProblem, search: Search[Tree], stream: int = 0, reduced: Reduced | None = None
+    ) -> None:
+        self.reduced, self.goal = reduced or Reduced(problem), Goal(problem, search)
         self.rng = np.random.default_rng([search.settings.seed, stream])
         self._whole = problem.scale.exact
 
@@ -85,14 +87,15 @@ class Run:
         local.start(self.reduced.arcs().units, self.reduced.root)
         return local
 
-    def reduce(self, until: float) -> None:
+    def reduce(self, until: float, simplify: bool = True) -> None:
         """Apply all rules while they pay, or until the dynamic program needs no more than so many seconds."""
         idle = 0
         while (
             idle < _IDLE_ROUNDS and subsets.seconds_needed(self.reduced) > until and not self.goal.search.done
         ):
             before = len(self.reduced.edges.tails)
-            self.simplify()
+            if simplify:
+                self.simplify()
             self.eliminate()
             idle = idle + 1 if len(self.reduced.edges.tails) >= _IDLE_SHARE * before else 0
 

@@ -22,7 +22,7 @@ def seconds_needed(problem: Reduced) -> float:
     if nodes << others > _MOST_ENTRIES:
         return math.inf
     return 1e-9 * (
-        3**others * (nodes + 40) / 3 + (3000 + 100 * nodes + 10 * len(problem.edges.tails)) * 2**others
+        3.0**others * (nodes + 40) / 3 + (3000 + 100 * nodes + 10 * len(problem.edges.tails)) * 2.0**others
     )
 
 
