@@ -5,7 +5,7 @@ from __future__ import annotations
 from graphsolve.encodings.delivery.stops import Stops
 from graphsolve.search import Job, Search
 from graphsolve.strategies.delivery.beam import METHOD, Beam
-from graphsolve.strategies.routes.exact import solver_job
+from graphsolve.strategies.routes.exact import backup, solver_job
 from graphsolve.tasks.delivery import PerishableDelivery
 from graphsolve.tasks.solutions import Walk
 
@@ -24,7 +24,7 @@ def plan(problem: PerishableDelivery, search: Search[Walk]) -> list[Job]:
     if backend == "auto":
         jobs = [Job(f"{__name__}:widen")]
         if len(problem.products) <= _MOST_PRODUCTS_FOR_CPSAT:
-            jobs.append(solver_job("cpsat", max(1, threads - 1)))
+            jobs.append(backup(solver_job("cpsat", max(1, threads - 1))))
     if stops > _MOST_STOPS_HERE or stops * problem.graph.edge_count > _MOST_WORK_HERE:
         return jobs if backend == "auto" else [Job(f"{__name__}:widen", (1, False), threads), *jobs]
     widen(problem, search, max(1, _LABELS_HERE // stops**2) * _WIDENING, proving=backend == "auto")

@@ -7,8 +7,10 @@ import numpy as np
 from graphsolve.encodings.path.arcs import usable_arcs
 from graphsolve.encodings.routes.arcs import Arcs
 from graphsolve.search import Job, Search
+from graphsolve.settings import Settings
 from graphsolve.strategies.path.shortest import UNREACHABLE
 from graphsolve.strategies.routes import subsets
+from graphsolve.strategies.routes.exact import backup
 from graphsolve.strategies.routes.goal import Goal
 from graphsolve.tasks.arrays import offsets_of
 from graphsolve.tasks.path import PathProblem
@@ -17,8 +19,9 @@ from graphsolve.tasks.solutions import Path
 _DEPTH_FIRST, _ACYCLIC = "depth-first", "topological-order"
 # Larger graphs get their first path in a job, which the time limit can stop.
 _MOST_ARCS_HERE = 200_000
-# With one thread, only the first job runs. Past this size that should be the local search.
-_MOST_ARCS_TO_PROVE = 3000
+_MOST_EDGES_TO_PROVE = 100_000
+# With one thread only the first job runs. Past this size, that should be the local search.
+_EDGES_SOON_PROVED = 1000
 
 
 def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
@@ -30,18 +33,23 @@ def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
         _settle_tiny(problem, search, arcs)
         return []
     Goal(problem, search).prove(-arcs.heaviest_into().sum(), "heaviest-arcs")
-    jobs = [Job("graphsolve.strategies.path.block:solve", (settings.backend,), settings.threads)]
-    if settings.backend == "auto":
-        jobs = [] if problem.graph.directed else [Job("graphsolve.strategies.path.local:improve")]
-        threads = max(1, settings.threads - len(jobs))
-        exact = Job("graphsolve.strategies.path.block:solve", ("cpsat",), threads)
-        jobs.insert(0 if len(arcs.tails) <= _MOST_ARCS_TO_PROVE else len(jobs), exact)
-        jobs = jobs[:1] if len(arcs.tails) > _MOST_ARCS_HERE else jobs
     if len(arcs.tails) > _MOST_ARCS_HERE:
-        return [Job(f"{__name__}:first_path", threads=settings.threads), *jobs]
+        return [Job(f"{__name__}:first_path", threads=settings.threads), *_jobs(problem, settings)]
     if not search.done:
         first_path(problem, search)
-    return jobs
+    return _jobs(problem, settings)
+
+
+def _jobs(problem: PathProblem, settings: Settings) -> list[Job]:
+    solve, improve = f"{__package__}.block:solve", Job(f"{__package__}.local:improve")
+    if settings.backend != "auto":
+        return [Job(solve, (settings.backend,), settings.threads)]
+    if problem.graph.directed:
+        return [Job(solve, ("cpsat",), settings.threads)]
+    if problem.graph.edge_count > _MOST_EDGES_TO_PROVE:
+        return [improve]
+    exact = Job(solve, ("cpsat",), max(1, settings.threads - 1))
+    return [exact, backup(improve)] if problem.graph.edge_count <= _EDGES_SOON_PROVED else [improve, exact]
 
 
 def first_path(problem: PathProblem, search: Search[Path]) -> None:

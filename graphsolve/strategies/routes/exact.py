@@ -3,17 +3,35 @@
 from __future__ import annotations
 
 import copy
+import time
 from typing import Any
 
 from graphsolve import solvers
+from graphsolve.lazy import load
 from graphsolve.search import Job, Search, SubSearch
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.graph_problem import GraphProblem
+
+_BACKUP_POLLS, _POLL_SECONDS = 50, 0.002
 
 
 def solver_job(backend: str, threads: int) -> Job:
     """Return the job in which a back end solves the whole problem, from the best solution so far."""
     return Job("graphsolve.solvers:run", (backend,), threads)
+
+
+def backup(job: Job) -> Job:
+    """Return the job held back a moment, so that an easy problem is settled before it loads its libraries."""
+    return Job(f"{__name__}:run_later", (job.function, *job.arguments), job.threads)
+
+
+def run_later(problem: GraphProblem[Any], search: Search[Any], function: str, *arguments: Any) -> None:
+    """Wait, and then run a job's function unless the search is done."""
+    for _ in range(_BACKUP_POLLS):
+        if search.done:
+            return
+        time.sleep(_POLL_SECONDS)
+    load(function)(problem, search, *arguments)
 
 
 def solve_on(

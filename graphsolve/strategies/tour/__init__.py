@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from graphsolve.search import Job, Search
 from graphsolve.strategies.routes import subsets
-from graphsolve.strategies.routes.exact import solver_job
+from graphsolve.strategies.routes.exact import backup, solver_job
 from graphsolve.strategies.tour.start import MOST_DENSE_NODES, first_tour, obstacle, settle_tiny
 from graphsolve.tasks.solutions import Tour
 from graphsolve.tasks.tour import TourProblem
 
 _FEWEST_NODES_TO_SEARCH = 5
-# CP-SAT's learning beats branching on small problems with many ties.
-_MOST_EDGES_FOR_CPSAT = 4000
-_KICKS_BEFORE_A_SOLVER = 20
+# CP-SAT's learning beats branching on small problems with many ties, and needs nothing compiled.
+_MOST_NODES_FOR_CPSAT = 70
 
 
 def plan(problem: TourProblem, search: Search[Tour]) -> list[Job]:
@@ -41,14 +40,13 @@ def plan(problem: TourProblem, search: Search[Tour]) -> list[Job]:
         )
     if not priced:
         return [Job(f"{__name__}.local:improve"), *([] if graph.complete else [solver_job("cpsat", 1)])]
-    if graph.edge_count > _MOST_EDGES_FOR_CPSAT:
-        return [Job(f"{__name__}.exact:solve"), Job(f"{__name__}.local:improve")]
-    improving = Job(f"{__name__}.local:improve", (_KICKS_BEFORE_A_SOLVER,))
-    return [Job(f"{__name__}.exact:solve"), improving, solver_job("cpsat", max(1, threads - 1))]
+    small = graph.node_count <= _MOST_NODES_FOR_CPSAT
+    second = solver_job("cpsat", max(1, threads - 1)) if small else Job(f"{__name__}.local:improve")
+    return [Job(f"{__name__}.exact:solve"), backup(second)]
 
 
 def _cycle_jobs(backend: str, threads: int) -> list[Job]:
     if backend != "auto":
         return [Job(f"{__name__}.cycles:solve", (backend,), threads)]
     quick = Job(f"{__name__}.cycles:solve", ("cpsat",) if threads > 1 else (), max(1, threads - 1))
-    return [quick, Job(f"{__name__}.refinement:solve")]
+    return [quick, backup(Job(f"{__name__}.refinement:solve"))]

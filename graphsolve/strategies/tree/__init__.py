@@ -7,7 +7,7 @@ from contextlib import suppress
 from graphsolve import solvers
 from graphsolve.errors import UnsupportedError
 from graphsolve.search import Job, Search
-from graphsolve.strategies.routes.exact import solver_job
+from graphsolve.strategies.routes.exact import backup, solver_job
 from graphsolve.strategies.tree import spanning
 from graphsolve.strategies.tree.start import first_tree
 from graphsolve.tasks.solutions import Tree
@@ -32,9 +32,9 @@ def plan(problem: TreeProblem, search: Search[Tree]) -> list[Job]:
     if not isinstance(problem, Multicast):
         if backend != "auto":
             return [Job(f"{__name__}.steiner:solve_with", (backend,), threads)]
-        return [Job(f"{__name__}.steiner:solve"), Job(f"{__name__}.steiner:improve")]
+        return [Job(f"{__name__}.steiner:solve"), backup(Job(f"{__name__}.steiner:improve"))]
     if backend != "auto":
         return [Job(f"{__name__}.multicast:solve_with", (backend,), threads)]
     small = len(problem.targets) * graph.edge_count <= _SMALL_TRIP_EDGES
     exact = solver_job("ilp", 1) if small else Job(f"{__name__}.multicast:solve_with", ("ilp",))
-    return [exact, Job(f"{__name__}.multicast:improve")]
+    return [exact, backup(Job(f"{__name__}.multicast:improve"))]
