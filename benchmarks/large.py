@@ -1,12 +1,12 @@
 """Solve and verify problems of 100,000 nodes by command: `python -m benchmarks.large [TASK]...`."""
 
 import argparse
-import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks import GRAPHSOLVE, print_table, time_command
+from benchmarks import GRAPHSOLVE, log_progress, print_table, time_command
+from graphsolve import bench
 
 TASKS = [
     "mst",
@@ -26,28 +26,23 @@ MEMORY_LIMIT = 2_000
 
 def measure(task: str, nodes: int, limit: float, folder: Path) -> list[Any]:
     """Return a row of the table. Graphs have three edges per node, and the TSP is the generator's own."""
-    problem, solution = folder / f"{task}.json", folder / f"{task}-solution.json"
+    problem, out = folder / f"{task}.json", folder / task
     edges = [] if task == "tsp" else ["--set", f"edges={3 * nodes}"]
     time_command(*GRAPHSOLVE, "generate", task, "--nodes", nodes, *edges, "-o", problem)
-    limits = "--time-limit", limit, "--memory-limit", MEMORY_LIMIT
-    solving = time_command(*GRAPHSOLVE, "solve", problem, *limits, "--json", "-o", solution)
-    if solving.status != 0:
-        return [task, f"exit status {solving.status}", *[None] * 6, solving.errors.strip()]
-    result = json.loads(solving.output)
-    valid = time_command(*GRAPHSOLVE, "verify", problem, solution).status == 0
-    figures = [
-        result["objective"],
-        result["bound"],
-        round(100 * (result["gap"] or 0), 1),
-        round(solving.seconds, 1),
-    ]
+    [row] = bench.run(
+        problem, out, time_limit=limit, memory_limit=MEMORY_LIMIT, fresh=True, on_progress=log_progress
+    )
+    valid = (
+        row["solution"] and time_command(*GRAPHSOLVE, "verify", problem, out / row["solution"]).status == 0
+    )
+    gap = None if row["gap"] is None else round(100 * row["gap"], 1)
+    figures = [row["objective"], row["bound"], gap, round(row["seconds"], 1), row["peak_memory"]]
     return [
         task,
-        result["status"],
+        row["status"],
         *figures,
-        result["peak_memory"],
         "yes" if valid else "NO",
-        "; ".join(result["notes"]),
+        row.get("error") or "; ".join(row["notes"]),
     ]
 
 
@@ -59,7 +54,7 @@ def main() -> None:
     options = parser.parse_args()
     with TemporaryDirectory() as folder:
         print_table(
-            ["task", "status", "objective", "bound", "gap %", "seconds", "workers' MB", "verified", "notes"],
+            ["task", "status", "objective", "bound", "gap %", "seconds", "peak MB", "verified", "notes"],
             [measure(task, options.nodes, options.time_limit, Path(folder)) for task in options.tasks],
         )
 

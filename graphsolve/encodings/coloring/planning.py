@@ -23,7 +23,7 @@ def encode(problem: Coloring, request: Request) -> PlanningEncoding[ColorClasses
 def build(view: Palette, backend: str) -> PlanningEncoding[ColorClasses]:
     """Encode a colouring, reduced or not."""
     graph, count = view.graph, view.graph.node_count
-    turns = Turns("coloring", count, 2 * graph.edge_count + count * (12 + view.most))
+    turns = Turns("coloring", count, 2 * graph.edge_count + count * (36 + view.most))
     node_kind, nodes = turns.objects("node", count)
     # The last colour only ends the chain, and is never opened.
     kind, colors = turns.objects("color", view.most + 1)

@@ -20,9 +20,9 @@ def encode(problem: CoverProblem, request: Request) -> PlanningEncoding[NodeSet]
 def build(view: SetCover[NodeSet], backend: str) -> PlanningEncoding[NodeSet]:
     """Encode a set cover, reduced or not."""
     view, count = view.fitted(backend), len(view.costs)
-    turns = Turns("cover", count, 6 * count + len(view.sets) + 2 * view.element_count)
+    turns = Turns("cover", count, 22 * count + len(view.sets) + 2 * view.element_count)
     kind, elements = turns.objects("element", view.element_count)
-    covered = list(map(turns.predicate("covered", e=kind), elements)) if elements else []
+    covered = list(map(turns.predicate("covered", e=kind), elements))
     last_chance = np.zeros(view.element_count, np.int64)
     np.maximum.at(last_chance, view.elements, view.sets)
     for node, held in enumerate(lists_by(view.sets, view.elements, count)):
@@ -32,8 +32,6 @@ def build(view: SetCover[NodeSet], backend: str) -> PlanningEncoding[NodeSet]:
             take.add_effect(covered[element], True)
             if last_chance[element] == node:
                 leave.add_precondition(covered[element])
-    for fact in covered:
-        turns.task.add_goal(fact)
     return PlanningEncoding(
         task=turns.finished(), scale=view.scale, decode=lambda steps: view.solution(nodes_taken(steps))
     )

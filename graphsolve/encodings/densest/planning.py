@@ -44,7 +44,7 @@ def build(view: Denser, backend: str, static: bool = False) -> PlanningEncoding[
     """Encode a densest subgraph, reduced or not."""
     graph, most_edges = view.graph, view.most_edges(view.most)
     last = graph.node_count + graph.edge_count
-    turns = Turns("densest", last + 1, 20 * last + 2 * view.most * most_edges)
+    turns = Turns("densest", last + 1, 40 * last + 2 * view.most * most_edges)
     kind, nodes = turns.objects("node", graph.node_count)
     chosen = list(map(turns.predicate("chosen", n=kind), nodes))
     size, edges = _Counter(turns, "size", view.most), _Counter(turns, "edges", most_edges)

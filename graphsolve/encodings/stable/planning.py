@@ -1,10 +1,11 @@
-"""Stable sets for pddl: the nodes that are left out cover every conflict."""
+"""Stable sets for pddl: each node in turn is left, which costs its gain, or taken if it fits."""
 
 from __future__ import annotations
 
 from graphsolve.encodings.base import PlanningEncoding, Request
-from graphsolve.encodings.cover import planning
-from graphsolve.encodings.stable.view import StableSets, left_out, stable_sets
+from graphsolve.encodings.neighbours import lists_by
+from graphsolve.encodings.stable.view import StableSets, stable_sets
+from graphsolve.encodings.turns import Turns, nodes_taken
 from graphsolve.tasks.node_sets import NodeSetProblem
 from graphsolve.tasks.solutions import NodeSet
 
@@ -16,4 +17,15 @@ def encode(problem: NodeSetProblem, request: Request) -> PlanningEncoding[NodeSe
 
 def build(view: StableSets, backend: str) -> PlanningEncoding[NodeSet]:
     """Encode stable sets, reduced or not."""
-    return planning.build(left_out(view.fitted(backend)), backend)
+    view, count = view.fitted(backend), len(view.gains)
+    turns = Turns("stable", count, 36 * count + view.conflict_count)
+    kind, nodes = turns.objects("node", count)
+    left = list(map(turns.predicate("left", n=kind), nodes))
+    for node, earlier in enumerate(lists_by(view.conflicts.heads, view.conflicts.tails, count)):
+        turns.action(f"leave_n{node}", node, int(view.gains[node])).add_effect(left[node], True)
+        take = turns.action(f"take_n{node}", node)
+        for rival in earlier:
+            take.add_precondition(left[rival])
+    return PlanningEncoding(
+        task=turns.finished(), scale=view.losses, decode=lambda steps: view.solution(nodes_taken(steps))
+    )

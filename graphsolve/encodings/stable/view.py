@@ -51,6 +51,11 @@ class StableSets:
         nodes, edges = self.graph.node_count, self.graph.edge_count
         return nodes * (nodes - 1) // 2 - edges if self.complemented else edges
 
+    @property
+    def losses(self) -> Scale:
+        """The scale on which a stable set costs the gains of the nodes that it leaves out."""
+        return replace(self.scale, offset=self.scale.objective(-int(self.gains.sum())))
+
     def fitted(self, backend: str) -> StableSets:
         """Return the same problem with whole gains that a back end can hold."""
         unit, offset = self.scale.unit, self.scale.offset
@@ -95,7 +100,7 @@ def left_out(view: StableSets) -> SetCover[NodeSet]:
         sets=np.concatenate([conflicts.tails, conflicts.heads]),
         element_count=conflicts.edge_count,
         costs=view.gains,
-        scale=replace(view.scale, offset=view.scale.objective(-int(view.gains.sum()))),
+        scale=view.losses,
         solution=lambda cover: view.solution(_others(size, cover).nodes),
     )
 

@@ -21,13 +21,13 @@ from graphsolve.tasks.solutions import NodeSet
 if TYPE_CHECKING:
     from graphsolve.strategies.cover.local import LocalSearch
 
-_PRICING_ROUNDS = 200
 _PATIENCE = 60
 _SETS_PER_STEP = 2_000
 # Core-guided search proves a cover of equal costs far sooner than ILP, or not at all.
 _CORE_SHARE = 0.3
 _CORE_SETS = 3_000
 _FIRST_TARGETS = 20
+_SAMPLE_ROUNDS = 50
 
 
 def improve(
@@ -48,7 +48,7 @@ def prove(problem: CoverProblem, search: Search[NodeSet], kernel: SetCover[NodeS
     except UnsupportedError:
         _add_targets_lazily(problem, search)
         return
-    report_on(view.scale, search, "lagrangian").bound(price_bound(view, _PRICING_ROUNDS))
+    report_on(view.scale, search, "lagrangian").bound(price_bound(view))
     if len(view.costs) <= _CORE_SETS and len(np.unique(view.costs)) == 1:
         solve_view("cover", view, Stage(search, _CORE_SHARE * search.time_left), "sat")
     solve_view("cover", view, search, "ilp")
@@ -97,7 +97,7 @@ def _add_targets_lazily(problem: CoverProblem, search: Search[NodeSet]) -> None:
     while len(missed) and not search.done:
         sample = np.union1d(sample, random.permutation(missed)[: _FIRST_TARGETS + len(sample) // 2])
         view = set_cover(problem, sample)
-        report_on(view.scale, search, "lagrangian").bound(price_bound(view, _PRICING_ROUNDS // 4))
+        report_on(view.scale, search, "lagrangian").bound(price_bound(view, _SAMPLE_ROUNDS))
         centres = greedy_cover(view)
         missed = problem.targets[~problem.covered(centres)[problem.targets]]
         search.offer(NodeSet(np.union1d(centres, missed)), "greedy")

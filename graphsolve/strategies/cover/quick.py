@@ -18,6 +18,8 @@ from graphsolve.tasks.solutions import NodeSet
 from graphsolve.tasks.weights import Ints
 
 _STEP_DECAY = 0.97
+# Pairs of a set and an element visited in all.
+_PRICING_WORK = 200_000_000
 
 
 def reduced(view: SetCover[NodeSet], search: Search[NodeSet]) -> SetCover[NodeSet]:
@@ -54,7 +56,7 @@ def greedy_cover(view: SetCover[Any]) -> Ints:
     return np.sort(np.array(needed, np.int64))
 
 
-def price_bound(view: SetCover[Any], rounds: int) -> int:
+def price_bound(view: SetCover[Any], rounds: int = 200) -> int:
     """Return a Lagrangian bound on the cost: the elements' prices, less what each set would earn at them.
 
     Any prices give a bound. Each round raises those of the elements that no profitable set holds.
@@ -63,7 +65,7 @@ def price_bound(view: SetCover[Any], rounds: int) -> int:
     prices = np.full(view.element_count, np.inf)
     np.minimum.at(prices, elements, (view.costs / np.bincount(sets, minlength=size).clip(1))[sets])
     best, step, drift = 0.0, 0.5 * prices, np.zeros(view.element_count)
-    for _ in range(rounds):
+    for _ in range(min(rounds, 1 + _PRICING_WORK // (len(sets) + 1))):
         profits = np.bincount(sets, prices[elements], size) - view.costs
         total = prices.sum()
         best = max(best, total * (1 - 1e-9) - profits.clip(0).sum() * (1 + 1e-9))

@@ -16,11 +16,10 @@ from graphsolve.encodings.model import join
 from graphsolve.encodings.neighbours import lists_by
 from graphsolve.encodings.stable.view import LARGEST_COMPLEMENT, StableSets, stable_sets
 from graphsolve.search import Search
-from graphsolve.solvers.report import Report
-from graphsolve.strategies.coloring.tabu import recolor
 from graphsolve.strategies.sets.solving import Stage, report_on, solve_view, until_stalled
 from graphsolve.strategies.stable.branch import CliqueSearch, heaviest_clique
 from graphsolve.strategies.stable.local import LocalSearch
+from graphsolve.strategies.stable.proofs import gain_to_beat, partition, solve_sparse
 from graphsolve.strategies.stable.quick import greedy_set, reduced
 from graphsolve.tasks.node_sets import NodeSetProblem
 from graphsolve.tasks.solutions import NodeSet
@@ -31,8 +30,7 @@ _DENSE = 0.06
 _SMALL, _MEDIUM = 250, 1_100
 # The rest is in steps of a few milliseconds each.
 _COMPONENT_STEPS = 500
-_OPENING_STEPS = 2_500
-_PARTITION_STEPS = 10
+_SMALL_OPENING_STEPS, _OPENING_STEPS = 2_500, 400
 _PATIENCE = 12
 _STEPS_PER_PAUSE = 60
 _NODES_PER_STEP = 2_000
@@ -52,16 +50,16 @@ def auto(problem: NodeSetProblem, search: Search[NodeSet], kernel: StableSets | 
         until_stalled(steps, search, _PATIENCE if size > _SMALL else _PATIENCE // 4)
         tasks.append(steps if sparse and size > _SMALL else _ever_rarer(steps))
     if size <= _MEDIUM and (view.gains == view.gains[0]).all():
-        tasks.append(_partition(view, search))
+        tasks.append(partition(view, search))
     if branching and not search.done:
         tasks += _branch(view, search, threads)
     if branching and not sparse:
         _work(tasks, search, threads)
         return
     if threads == 1 or size <= _SMALL:
-        _work(tasks, search, threads, _OPENING_STEPS + (size - _SMALL) // 10)
+        _work(tasks, search, threads, _SMALL_OPENING_STEPS if size <= _SMALL else _OPENING_STEPS + size // 50)
     with ThreadPoolExecutor(1) as pool:
-        exact = pool.submit(solve_view, "stable", view, Stage(search), "ilp")
+        exact = pool.submit(solve_sparse, view, Stage(search))
         _work(tasks, search, threads - 1)
         exact.result()
     _work(tasks, search, threads)
@@ -115,34 +113,15 @@ def _improve(view: StableSets, local: LocalSearch, search: Search[NodeSet]) -> I
             report.found(view.solution(local.nodes), -local.gain)
 
 
-def _partition(view: StableSets, search: Search[NodeSet]) -> Iterator[None]:
-    """With equal gains, prove the incumbent by splitting the nodes into as many groups of conflicts."""
-    report, gain = report_on(view.scale, search, "clique-cover"), int(view.gains[0])
-    while True:
-        groups = max(1, _to_beat(report) // gain)
-        steps = recolor(view.compatible, np.arange(len(view.gains)), groups, search.settings.seed)
-        for colors in islice(steps, _PARTITION_STEPS):
-            if colors is not None:
-                report.bound(-groups * gain)
-            yield
-        while _to_beat(report) // gain <= groups:
-            yield
-
-
-def _to_beat(report: Report) -> int:
-    assert report.cutoff is not None
-    return -report.cutoff - 1
-
-
 def _branch(view: StableSets, search: Search[NodeSet], threads: int) -> list[Iterator[None]]:
     report = report_on(view.scale, search, "branch-and-bound")
-    tree, finished = CliqueSearch(view.compatible, view.gains, _to_beat(report)), count(1)
+    tree, finished = CliqueSearch(view.compatible, view.gains, gain_to_beat(report)), count(1)
 
     def follow() -> Iterator[None]:
         for clique in tree.steps():
             if clique is not None:
                 report.found(view.solution(np.sort(clique)), -int(view.gains[clique].sum()))
-            tree.best = _to_beat(report)
+            tree.best = gain_to_beat(report)
             yield
         if next(finished) == threads:
             report.exhausted()

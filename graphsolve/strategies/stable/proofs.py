@@ -1,0 +1,76 @@
+"""The ways to close the gap on stable sets besides branching."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterator
+from itertools import count, islice
+
+import numpy as np
+
+from graphsolve import solvers
+from graphsolve.encodings.stable import constraints
+from graphsolve.encodings.stable.view import StableSets, left_out
+from graphsolve.search import Search
+from graphsolve.solvers.report import Report
+from graphsolve.strategies.coloring.tabu import recolor
+from graphsolve.strategies.cover.quick import price_bound
+from graphsolve.strategies.sets.solving import Stage, report_on, solve_view
+from graphsolve.strategies.stable.quick import groups_of
+from graphsolve.tasks.solutions import NodeSet
+
+_PARTITION_STEPS = 10
+# Turns that pass before a proof seems unlikely, and a closer bound is worth some time.
+_HOPEFUL_TURNS = 800
+# Past this size, ILP may never finish its first LP.
+_LARGE = 5_000
+_NEARLY = 0.97
+_SAT_SLICES = 100
+
+
+def gain_to_beat(report: Report) -> int:
+    """Return the greatest gain that is not worth finding."""
+    assert report.cutoff is not None
+    return -report.cutoff - 1
+
+
+def partition(view: StableSets, search: Search[NodeSet]) -> Iterator[None]:
+    """With equal gains, split the nodes into few groups of conflicts, at best one per chosen node."""
+    report, gain, size = report_on(view.scale, search, "clique-cover"), int(view.gains[0]), len(view.gains)
+
+    def split(groups: int) -> Generator[None, None, bool]:
+        for colors in islice(
+            recolor(view.compatible, np.arange(size), groups, search.settings.seed), _PARTITION_STEPS
+        ):
+            if colors is not None:
+                report.bound(-groups * gain)
+                return True
+            yield
+        return False
+
+    tried = 0
+    for turn in count():
+        if (groups := gain_to_beat(report) // gain) > tried:
+            yield from split(tried := groups)
+        if turn == _HOPEFUL_TURNS:
+            failed, enough = tried, size
+            while (groups := (failed + enough) // 2) > failed:
+                failed, enough = (failed, groups) if (yield from split(groups)) else (groups, enough)
+        yield
+
+
+def solve_sparse(view: StableSets, search: Search[NodeSet]) -> None:
+    """Solve by ILP, after something quicker that may make it needless."""
+    if view.graph.node_count > _LARGE:
+        report_on(view.losses, search, "lagrangian").bound(price_bound(left_out(view)))
+    else:
+        meet_group_bound(view, search)
+    solve_view("stable", view, search, "ilp")
+
+
+def meet_group_bound(view: StableSets, search: Search[NodeSet]) -> None:
+    """If the incumbent is near the bound of the groups, ask SAT for a while for a node from every one."""
+    groups = list(groups_of(view))
+    if gain_to_beat(report_on(view.scale, search, "sat")) >= _NEARLY * sum(worth for worth, _ in groups):
+        encoding, slices = constraints.build(view, "sat", [group for _, group in groups]), count()
+        stage = Stage(search, outdated=lambda: next(slices) > _SAT_SLICES)
+        solvers.solve(encoding, stage, "sat")
