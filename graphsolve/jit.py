@@ -8,6 +8,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
+_SOURCE_STAMPS: dict[Any, set[Any]] = {}
+
 
 def compiled(function: FunctionT) -> FunctionT:
     """Compile with Numba on first call.
@@ -28,6 +30,11 @@ def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
     compile_exactly = dispatcher.compile
     # Numba would compile a function again for every constant and every width of integer passed to it.
     dispatcher.compile = lambda types: compile_exactly(tuple(map(_widened, types)))
+    # Numba checks only the function's own file, though the cached code includes all that it calls.
+    stamps = {dispatcher._cache._cache_file._source_stamp}.union(
+        *(_SOURCE_STAMPS[name] for name in function.__globals__.values() if isinstance(name, type(dispatcher)) and name in _SOURCE_STAMPS)
+    )
+    dispatcher._cache._cache_file._source_stamp = _SOURCE_STAMPS[dispatcher] = stamps
     return dispatcher
 
 

@@ -28,7 +28,7 @@ def command(families: tuple[str, ...]) -> None:
     """
     modules = {
         path.parent.name: ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts)
-        for path in sorted(_PACKAGE.glob("strategies/*/warm.py"))
+        for path in sorted([*_PACKAGE.glob("strategies/*/warm.py"), _PACKAGE / "envs" / "warm.py"])
     }
     if unknown := set(families) - modules.keys():
         raise click.UsageError(

@@ -4,8 +4,6 @@ import pytest
 
 from graphsolve import Painter, UnsupportedError, solvers
 from graphsolve.encodings import Request, encode
-from graphsolve.encodings.painter.sequencing import walking_order
-from graphsolve.encodings.painter.trips import Trip
 from graphsolve.search import Search
 from graphsolve.settings import SOLVERS, Settings
 from graphsolve.solvers import ilp
@@ -51,13 +49,6 @@ def test_trips_are_exact_when_branching_starts_among_few_columns(monkeypatch):
         problem = small_problem(seed, 11, ["sparse", "many sources", "tree", "cycle"][seed % 4])
         search = solved(problem, "ilp")
         assert search.objective == search.bound == optimum(problem), seed
-
-
-def test_trips_that_balance_may_have_no_order():
-    """Room 2 is painted on the way out, and the only way back needs it."""
-    out, back = Trip((0, 2, 1), 0b100, 0b011), Trip((1, 2, 0), 0, 0b111)
-    assert walking_order([out, back], 0) is None
-    assert walking_order([out, back], 1) == [1, 0]
 
 
 @pytest.mark.parametrize("backend", SOLVERS)

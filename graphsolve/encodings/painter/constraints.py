@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+import numpy as np
 
 from graphsolve.encodings.base import ConstraintEncoding, Impossible, Request
 from graphsolve.encodings.painter.colouring import obstacle
-from graphsolve.encodings.painter.cover import TripCover
 from graphsolve.encodings.painter.legs import encode_legs, require_size
-from graphsolve.encodings.painter.trips import TooManyTrips, Trips
 from graphsolve.tasks.painter import Painter, Plan
 
-# The steps that listing trips may take. Only a solver with an LP gains by a long list.
-_LISTING_WORK = {"ilp": 1_500_000, "cpsat": 200_000, "sat": 0}
+# Only a solver with an LP gains by a long list.
+_MOST_TRIPS = {"ilp": 1_000_000, "cpsat": 100_000}
+# Up to here legs are solved before the code that lists trips is loaded, let alone compiled.
+_FEW_ROOMS = 10
 
 
 def encode(problem: Painter, request: Request) -> ConstraintEncoding[Plan] | Impossible:
@@ -20,7 +20,14 @@ def encode(problem: Painter, request: Request) -> ConstraintEncoding[Plan] | Imp
     if reason := obstacle(problem):
         return Impossible(reason)
     require_size(problem, request.backend)
-    if not request.static:
-        with suppress(TooManyTrips):
-            return TripCover(problem, Trips(problem, _LISTING_WORK[request.backend])).encoding()
+    if not request.static and request.backend in _MOST_TRIPS and problem.rooms > _FEW_ROOMS:
+        from graphsolve.encodings.painter.trips.master import encode_trips
+        from graphsolve.encodings.painter.trips.model import TripModel
+        from graphsolve.encodings.painter.trips.pricing import list_trips
+
+        model = TripModel(problem)
+        # With no duals a trip's reduced cost is its length, and each of its three legs is a path.
+        listed = list_trips(model, model.rows, np.zeros(model.rows.size), 3 * problem.rooms, _MOST_TRIPS[request.backend])
+        if listed is not None:
+            return encode_trips(model, model.ends.plus(listed), model.rows)
     return encode_legs(problem)

@@ -1,0 +1,136 @@
+"""Trips as arrays, and the rows over them that are given by a set of rooms."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from graphsolve.jit import compiled, inlined
+
+Bits = NDArray[np.uint64]
+
+# The fields of a trip. It paints FIRST, then SECOND, and its origin too if CLOSING is 1.
+ORIGIN, DESTINATION, FIRST, SECOND, CLOSING, LENGTH = range(6)
+# Stands for the origin of the opening trip, the destination of the final one, and an empty container.
+NOWHERE = -1
+
+# What a row counts: trips that paint in its set and need none of it; trips that paint two of it; and trips that
+# leave it less those that arrive.
+FINISHES, PAIRS, BALANCE = range(3)
+
+
+class Trips(NamedTuple):
+    """A row of `fields` for each trip, and the rooms that it `needs`: those it visits but does not paint."""
+
+    fields: NDArray[np.int64]
+    needs: Bits
+
+    @property
+    def size(self) -> int:
+        """How many trips there are."""
+        return len(self.fields)
+
+    def take(self, chosen: NDArray[Any]) -> Trips:
+        """Select trips by index or by mask."""
+        return Trips(self.fields[chosen], self.needs[chosen])
+
+    def plus(self, more: Trips) -> Trips:
+        """Return these trips followed by more."""
+        return Trips(np.concatenate([self.fields, more.fields]), np.concatenate([self.needs, more.needs]))
+
+    @property
+    def paints(self) -> NDArray[np.int64]:
+        """The three rooms that each trip may paint, or NOWHERE."""
+        closed = np.where(self.fields[:, CLOSING], self.fields[:, ORIGIN], NOWHERE)
+        return np.column_stack([self.fields[:, FIRST], self.fields[:, SECOND], closed])
+
+    @property
+    def changes_source(self) -> NDArray[np.bool_]:
+        """Tell which trips are no round trips."""
+        found: NDArray[np.bool_] = self.fields[:, ORIGIN] != self.fields[:, DESTINATION]
+        return found
+
+    def painting(self, room: int) -> NDArray[np.bool_]:
+        """Tell which trips paint a room."""
+        origin, _, first, second, closing, _ = self.fields.T
+        found: NDArray[np.bool_] = (first == room) | (second == room) | ((origin == room) & (closing == 1))
+        return found
+
+    def needing(self, room: int) -> NDArray[np.bool_]:
+        """Tell which trips need a room."""
+        found: NDArray[np.bool_] = self.needs[:, room >> 6] & np.uint64(1 << (room & 63)) != 0
+        return found
+
+
+def packed(masks: NDArray[np.bool_]) -> Bits:
+    """Pack each row of a matrix into 64-bit words, with at least one bit to spare: the last stands for NOWHERE."""
+    wide = np.zeros((len(masks), 64 * (masks.shape[1] // 64 + 1)), np.bool_)
+    wide[:, : masks.shape[1]] = masks
+    return np.packbits(wide, axis=1, bitorder="little").view(np.uint64)
+
+
+def unpacked(bits: Bits, rooms: int) -> NDArray[np.bool_]:
+    """Invert `packed`."""
+    return np.unpackbits(bits.view(np.uint8), axis=1, count=rooms, bitorder="little").view(np.bool_)
+
+
+class Rows(NamedTuple):
+    """Rows of one kind each, over a set of rooms each."""
+
+    kinds: NDArray[np.int64]
+    sets: Bits
+    lower: NDArray[np.float64]
+    upper: NDArray[np.float64]
+
+    @property
+    def size(self) -> int:
+        """How many rows there are."""
+        return len(self.kinds)
+
+    def take(self, chosen: NDArray[Any]) -> Rows:
+        """Select rows by index or by mask."""
+        return Rows(self.kinds[chosen], self.sets[chosen], self.lower[chosen], self.upper[chosen])
+
+    def plus(self, more: Rows) -> Rows:
+        """Return these rows followed by more."""
+        return Rows(*map(np.concatenate, zip(self, more, strict=True)))
+
+    def over(self, trips: Trips) -> NDArray[np.int8]:
+        """Return the coefficients, a line for each trip."""
+        return _coefficients(self.kinds, self.sets, trips.fields, trips.needs)
+
+
+def rows_of(kind: int, sets: Bits, lower: ArrayLike, upper: ArrayLike) -> Rows:
+    """Return rows of one kind."""
+    count = len(sets)
+    return Rows(np.full(count, kind), sets, np.full(count, lower, float), np.full(count, upper, float))
+
+
+@inlined
+def holds(sets: Bits, index: int, room: int) -> int:
+    """Return 1 if a set has the room, and otherwise 0."""
+    return int(np.int64(sets[index, room >> 6] >> np.uint64(room & 63)) & 1)
+
+
+@compiled
+def _coefficients(kinds: NDArray[np.int64], sets: Bits, fields: NDArray[np.int64], needs: Bits) -> NDArray[np.int8]:
+    result = np.empty((len(fields), len(kinds)), np.int8)
+    for trip in range(len(fields)):
+        origin, first, second = fields[trip, ORIGIN], fields[trip, FIRST], fields[trip, SECOND]
+        closed = origin if fields[trip, CLOSING] else first
+        for row in range(len(kinds)):
+            if kinds[row] == FINISHES:
+                value = holds(sets, row, first) | holds(sets, row, second) | holds(sets, row, closed)
+                for word in range(sets.shape[1] if value else 0):
+                    if sets[row, word] & needs[trip, word]:
+                        value = 0
+            elif kinds[row] == PAIRS:
+                value = holds(sets, row, first) & holds(sets, row, second)
+            else:
+                value = holds(sets, row, origin)
+                if fields[trip, DESTINATION] != NOWHERE:
+                    value -= holds(sets, row, fields[trip, DESTINATION])
+            result[trip, row] = value
+    return result

@@ -1,0 +1,145 @@
+"""Finding cluster and odd-set cuts that a fractional choice of trips breaks."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphsolve.jit import compiled
+from graphsolve.encodings.painter.trips.columns import (
+    CLOSING,
+    FINISHES,
+    FIRST,
+    NOWHERE,
+    ORIGIN,
+    PAIRS,
+    SECOND,
+    Rows,
+    Trips,
+    packed,
+    rows_of,
+    unpacked,
+)
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Masks = NDArray[np.bool_]
+
+_VIOLATION = 0.02
+_LARGEST_FROM_A_ROOM = 40
+
+
+def broken_cuts(trips: Trips, used: Floats, is_source: Masks, most: int, seed: int) -> Rows:
+    """Return the worst of the cuts found, given how much each trip is used."""
+    rooms, fields, paints = len(is_source), trips.fields, trips.paints
+    trip_of_need, needed = np.nonzero(unpacked(trips.needs, rooms))
+    trip_of_paint, slot = np.nonzero(paints != NOWHERE)
+    needs = _lists(trip_of_need, needed, trips.size)
+    needers, painters = _lists(needed, trip_of_need, rooms), _lists(paints[trip_of_paint, slot], trip_of_paint, rooms)
+    noise = np.random.default_rng(seed).random(rooms)
+    clusters = _worst(*_grow_clusters(needs, needers, painters, used, is_source, noise), most)
+    odd_sets = _worst(*_grow_odd_sets(painters, fields, used, is_source), most)
+    halves = np.bitwise_count(odd_sets).sum(1) // 2
+    return rows_of(FINISHES, clusters, 1, np.inf).plus(rows_of(PAIRS, odd_sets, -np.inf, halves))
+
+
+def _lists(keys: NDArray[np.intp], items: NDArray[np.intp], count: int) -> tuple[Ints, Ints]:
+    """Group items by key: those of key k lie from `starts[k]` to `starts[k + 1]`."""
+    order = np.argsort(keys, kind="stable")
+    return np.searchsorted(keys[order], np.arange(count + 1)), items[order]
+
+
+def _worst(sets: Masks, violations: Floats, most: int) -> NDArray[np.uint64]:
+    broken = np.flatnonzero(violations > _VIOLATION)
+    ranked = packed(sets[broken[np.argsort(-violations[broken], kind="stable")]])
+    distinct = {bits.tobytes(): index for index, bits in enumerate(ranked)}
+    return ranked[list(distinct.values())[:most]]
+
+
+@compiled
+def _grow_clusters(
+    needs: tuple[Ints, Ints],
+    needers: tuple[Ints, Ints],
+    painters: tuple[Ints, Ints],
+    used: Floats,
+    is_source: Masks,
+    noise: Floats,
+) -> tuple[Masks, Floats]:
+    """From each room, add whichever room most lowers the use of the trips that can finish the set.
+
+    A source is grown from twice, the second time by sources alone, which finds parts that the walk never leaves.
+    """
+    rooms = len(is_source)
+    sets, violations = np.zeros((2 * rooms, rooms), np.bool_), np.zeros(2 * rooms)
+    # Each trip is marked with the last seed for which it painted in the set, and for which it needed a room of it.
+    touched, spoiled, inside = np.full(len(used), -1), np.full(len(used), -1), np.full(rooms, -1)
+    gain, order, finishers = np.zeros(rooms), np.empty(rooms, np.int64), np.empty(len(used), np.int64)
+    for seed in range(2 * rooms):
+        room, size, count, total, best_size = seed % rooms, 0, 0, 0.0, 0
+        if seed >= rooms and not is_source[room]:
+            continue
+        while room >= 0 and (size < _LARGEST_FROM_A_ROOM or is_source[seed % rooms]) and total < 3:
+            order[size], inside[room], size = room, seed, size + 1
+            for index in range(needers[0][room], needers[0][room + 1]):
+                spoiled[needers[1][index]] = seed
+            for index in range(painters[0][room], painters[0][room + 1]):
+                trip = painters[1][index]
+                if touched[trip] != seed:
+                    touched[trip], finishers[count], count = seed, trip, count + 1
+            kept, total = 0, 0.0
+            for index in range(count):
+                trip = finishers[index]
+                if spoiled[trip] != seed:
+                    finishers[kept], kept, total = trip, kept + 1, total + used[trip]
+                    for need in range(needs[0][trip], needs[0][trip + 1]):
+                        gain[needs[1][need]] += used[trip]
+            count = kept
+            if 1 - total > violations[seed] + 1e-6:
+                violations[seed], best_size = 1 - total, size
+            room, least = -1, np.inf
+            for index in range(count):
+                for need in range(needs[0][finishers[index]], needs[0][finishers[index] + 1]):
+                    other = needs[1][need]
+                    if gain[other] > 0 and (seed < rooms or is_source[other]):
+                        change = -gain[other] * (1 + 0.02 * noise[other])
+                        for place in range(painters[0][other], painters[0][other + 1]):
+                            trip = painters[1][place]
+                            if touched[trip] != seed and spoiled[trip] != seed:
+                                change += used[trip]
+                        if change < least:
+                            room, least = other, change
+                    gain[other] = 0
+        for index in range(best_size):
+            sets[seed, order[index]] = True
+    return sets, violations
+
+
+@compiled
+def _grow_odd_sets(painters: tuple[Ints, Ints], fields: Ints, used: Floats, is_source: Masks) -> tuple[Masks, Floats]:
+    """From each room, add whichever room is most often painted together with one of the set."""
+    rooms = len(is_source)
+    sets, violations = np.zeros((rooms, rooms), np.bool_), np.zeros(rooms)
+    pull, members = np.zeros(rooms), np.empty(rooms, np.int64)
+    for seed in range(rooms):
+        if is_source[seed]:
+            continue
+        # The set is `members[:size]`, and the rooms paired with it follow, up to `known`.
+        members[0], pull[seed], size, known, pairs, best_size = seed, 1e-9, 0, 1, 0.0, 0
+        while size < min(known, _LARGEST_FROM_A_ROOM):
+            for index in range(size + 1, known):
+                if pull[members[index]] > pull[members[size]]:
+                    members[size], members[index] = members[index], members[size]
+            room, size = members[size], size + 1
+            pairs += pull[room]
+            if size % 2 and pairs - size // 2 > violations[seed] + 1e-6:
+                violations[seed], best_size = pairs - size // 2, size
+            for index in range(painters[0][room], painters[0][room + 1]):
+                trip = painters[1][index]
+                other = fields[trip, FIRST] + fields[trip, SECOND] - room
+                if other != NOWHERE:
+                    if pull[other] == 0:
+                        members[known], known = other, known + 1
+                    pull[other] += used[trip]
+        for index in range(known):
+            pull[members[index]], sets[seed, members[index]] = 0, index < best_size
+    return sets, violations

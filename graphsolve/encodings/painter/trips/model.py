@@ -1,0 +1,118 @@
+"""One problem as the trip model sees it: its fixed rows and columns, and the way between trips and walks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from graphsolve.encodings.painter.trips.columns import (
+    BALANCE,
+    FINISHES,
+    NOWHERE,
+    Rows,
+    Trips,
+    packed,
+    rows_of,
+    unpacked,
+)
+from graphsolve.tasks.painter import Painter
+
+
+class TripModel:
+    """Paint each room once, leave each source as often as it is reached, and begin once."""
+
+    def __init__(self, problem: Painter) -> None:
+        self.problem, self.rooms = problem, problem.rooms
+        self.is_source, self.sources = np.array(problem.is_source), np.array(problem.sources)
+        self.first_arc = np.cumsum([0, *map(len, problem.neighbours)])
+        self.head = np.array([other for others in problem.neighbours for other in others], np.int64)
+        each_room = packed(np.eye(self.rooms, dtype=bool))
+        nowhere = np.zeros_like(each_room[:1])
+        nowhere[0, -1] = 1 << 63
+        self.rows: Rows = (
+            rows_of(FINISHES, each_room, 1, 1)
+            .plus(rows_of(BALANCE, each_room[self.sources], 0, 0))
+            .plus(rows_of(BALANCE, nowhere, 1, 1))
+        )
+        self.ends = self._opening_trips().plus(self._final_trips())
+
+    def trips_of(self, walk: Sequence[int]) -> Trips:
+        """Cut a feasible walk into trips, and return those from one source to another."""
+        last = {room: step for step, room in enumerate(walk)}
+        stops = [step for step, room in enumerate(walk) if self.problem.is_source[room]]
+        fields, needs = [], np.zeros((len(stops) - 1, self.rooms), bool)
+        for needed, (begin, end) in zip(needs, pairwise(stops), strict=True):
+            painted = [walk[step] for step in range(begin + 1, end) if last[walk[step]] == step]
+            closing = last[walk[begin]] == begin
+            needed[list(walk[begin + closing : end + 1])] = True
+            needed[painted] = False
+            fields.append([walk[begin], walk[end], *[NOWHERE, NOWHERE, *painted][-2:], closing, end - begin])
+        return Trips(np.array(fields, np.int64).reshape(-1, 6), packed(needs))
+
+    def ends_of(self, walk: Sequence[int]) -> Trips:
+        """Return the opening and the final trip of a feasible walk."""
+        stops = [step for step, room in enumerate(walk) if self.problem.is_source[room]]
+        last_rooms = [NOWHERE, NOWHERE, *dict.fromkeys(walk[stops[-1] + 1 :])][-2:]
+        opening = [NOWHERE, walk[stops[0]], NOWHERE, NOWHERE, 0, stops[0]]
+        return self._needing_nothing([opening, [walk[stops[-1]], NOWHERE, *last_rooms, 1, len(walk) - 1 - stops[-1]]])
+
+    def walk_of(self, trips: Trips) -> list[int]:
+        """Join trips that are in a feasible order into a walk from the start."""
+        walk = [self.problem.start]
+        for (origin, destination, first, second, *_), needed in zip(
+            trips.fields.tolist(), unpacked(trips.needs, self.rooms), strict=True
+        ):
+            passable = (needed | (origin == NOWHERE)) & ~self.is_source
+            orders = [(first, second, destination), (second, first, destination)]
+            routes = [self._route(walk[-1], goals, passable.tolist()) for goals in orders]
+            walk += min((route for route in routes if route is not None), key=len)
+        return walk
+
+    def _route(self, start: int, goals: Sequence[int], passable: list[bool]) -> list[int] | None:
+        """Return the steps through the goals in order, never crossing one that has been reached."""
+        goals = [goal for goal in goals if goal != NOWHERE]
+        steps = [start]
+        for goal in goals:
+            passable[goal] = not self.is_source[goal]
+        for goal in goals:
+            if (way := self.ways(steps[-1], passable).get(goal)) is None:
+                return None
+            steps += way
+            passable[goal] = False
+        return steps[1:]
+
+    def ways(self, start: int, passable: Sequence[bool]) -> dict[int, tuple[int, ...]]:
+        """Return the steps of a shortest way to each room that can be reached across passable rooms."""
+        ways: dict[int, tuple[int, ...]] = {start: ()}
+        queue = [start]
+        for room in queue:
+            for other in self.problem.neighbours[room]:
+                if other not in ways:
+                    ways[other] = (*ways[room], other)
+                    if passable[other]:
+                        queue.append(other)
+        return ways
+
+    def _opening_trips(self) -> Trips:
+        """The opening trip needs no room, as none is painted yet. From a source it is empty."""
+        start = self.problem.start
+        ways = {start: ()} if self.is_source[start] else self.ways(start, (~self.is_source).tolist())
+        return self._needing_nothing(
+            [[NOWHERE, room, NOWHERE, NOWHERE, 0, len(way)] for room, way in ways.items() if self.is_source[room]]
+        )
+
+    def _final_trips(self) -> Trips:
+        """The final trip paints every room that it enters, as the others are painted already."""
+        neighbours, fields = self.problem.neighbours, []
+        for source in self.problem.sources:
+            fields.append([source, NOWHERE, NOWHERE, NOWHERE, 1, 0])
+            for one in neighbours[source]:
+                if not self.is_source[one]:
+                    fields.append([source, NOWHERE, NOWHERE, one, 1, 1])
+                    fields += [[source, NOWHERE, one, two, 1, 2] for two in neighbours[one] if not self.is_source[two]]
+        return self._needing_nothing(fields)
+
+    def _needing_nothing(self, fields: list[list[int]]) -> Trips:
+        return Trips(np.array(fields, np.int64), packed(np.zeros((len(fields), self.rooms), bool)))

@@ -1,0 +1,1 @@
+"""Local search for short walks, compiled with Numba."""

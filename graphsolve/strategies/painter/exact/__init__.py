@@ -1,0 +1,1 @@
+"""Solving the trip model by column generation, then branch and cut."""

@@ -1,0 +1,81 @@
+"""Local search as a stream of small steps, each of which may offer a better plan."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+
+import numpy as np
+
+from graphsolve.encodings.painter.walks import plan_from_walk, walk_of
+from graphsolve.search import Search
+from graphsolve.strategies.painter.annealing.annealer import Annealer
+from graphsolve.strategies.painter.annealing.state import Floor, fits
+from graphsolve.strategies.painter.annealing.stretches import Stretches
+from graphsolve.strategies.painter.annealing.walks import Walk
+from graphsolve.tasks.painter import Painter, Plan
+
+ANNEALING = "annealing"
+
+# Proposals a room in the first passes: the first gives a fair plan at once.
+_EFFORTS = (150, 1500)
+# The search starts afresh after so many refinements a room that gain nothing.
+_PATIENCE = 1.5
+_STRETCH_ROOMS = (500, 1000)
+# Verifying a huge plan takes long, so at most this share of the time goes to it.
+_OFFERING_SHARE = 0.15
+
+
+def improving_steps(problem: Painter, search: Search[Plan], seed: int) -> Iterator[None]:
+    """Anneal the search's best plan, without end."""
+    floor = Floor(problem.edges, np.array(problem.is_source), np.ones(problem.rooms, bool), problem.start, None)
+    if not fits(floor):
+        yield from _by_stretches(problem, search, floor, seed)
+    annealer, walk = Annealer(floor, seed), best_walk(search)
+    for effort in _EFFORTS[:-1]:
+        _offer(problem, search, annealer.afresh(walk, effort))
+        yield
+    while True:
+        walk = annealer.afresh(walk, _EFFORTS[-1])
+        shortest, idle = len(walk) + 1, 0
+        for walk in annealer.refinements(walk):  # noqa: B020
+            _offer(problem, search, walk)
+            yield
+            shortest, idle = min(shortest, len(walk)), 0 if len(walk) < shortest else idle + 1
+            if idle > _PATIENCE * problem.rooms:
+                break
+
+
+def best_walk(search: Search[Plan]) -> Walk:
+    """Return the walk of the best plan. The strategy offers one before any job needs it."""
+    assert search.best is not None
+    return walk_of(search.best).astype(np.int64)
+
+
+def _offer(problem: Painter, search: Search[Plan], walk: Walk) -> None:
+    if problem.better(len(walk) - 1 + 2 * problem.rooms, search.objective):
+        search.offer(plan_from_walk(problem, walk), ANNEALING)
+
+
+def _by_stretches(problem: Painter, search: Search[Plan], floor: Floor, seed: int) -> Iterator[None]:
+    chance, walk = random.Random(seed), best_walk(search)
+    offer_seconds, offered = 0.0, 0.0
+    pool = ThreadPoolExecutor(search.settings.threads)
+    try:
+        for sweep in count():
+            stretches = Stretches(floor, walk, chance.randint(*_STRETCH_ROOMS))
+            seeds = (chance.getrandbits(31) for _ in stretches.spans)
+            for _ in pool.map(stretches.improve, stretches.spans, seeds, [sweep < 2] * len(stretches.spans)):
+                now = time.monotonic()
+                last_chance = search.time_left < 3 * offer_seconds < 2 * (now - offered)
+                if last_chance or (now - offered) * _OFFERING_SHARE > offer_seconds:
+                    _offer(problem, search, stretches.walk())
+                    offered = time.monotonic()
+                    offer_seconds = max(offer_seconds / 2, offered - now)
+                yield
+            walk = stretches.walk()
+    finally:
+        pool.shutdown(cancel_futures=True)
