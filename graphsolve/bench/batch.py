@@ -16,7 +16,7 @@ from graphsolve.bench.optima import Known, Optima
 from graphsolve.bench.runs import Row, Run, run_id
 from graphsolve.bench.store import load, open_store
 from graphsolve.errors import InputError
-from graphsolve.formats.files import FilePath
+from graphsolve.files import FilePath
 from graphsolve.settings import DEFAULT_TIME_LIMIT, Settings, usable_cores
 from graphsolve.tasks.registry import problem_type
 

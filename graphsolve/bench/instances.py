@@ -14,7 +14,7 @@ from pathlib import Path
 
 from graphsolve.bench.optima import is_table_of_instances
 from graphsolve.errors import InputError
-from graphsolve.formats.files import MAX_FILE_BYTES, FilePath
+from graphsolve.files import MAX_FILE_BYTES, FilePath
 
 _OTHER_SUFFIXES = {
     *(".md", ".rst", ".pdf", ".html", ".log", ".jsonl", ".py", ".sh", ".bak"),

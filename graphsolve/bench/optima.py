@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from graphsolve.errors import InputError
-from graphsolve.formats.files import FilePath, read_text
+from graphsolve.files import FilePath, read_text
 from graphsolve.tasks.registry import problem_type
 
 _COLUMNS = {

@@ -17,7 +17,7 @@ from graphsolve.bench.scores import Attempt, Summary, summarise, virtual_best
 from graphsolve.bench.store import load, load_known
 from graphsolve.bench.text import cause, cell_text, csv_table, markdown_table, markdown_text, outcome
 from graphsolve.errors import InputError
-from graphsolve.formats.files import FilePath, write_whole
+from graphsolve.files import FilePath, write_whole
 
 if TYPE_CHECKING:
     from graphsolve.bench.plots import Plot

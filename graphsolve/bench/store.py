@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from graphsolve.bench.optima import Known
 from graphsolve.bench.runs import FORMAT_VERSION, Finished, Row
 from graphsolve.errors import InputError
-from graphsolve.formats.files import FilePath, write_whole
+from graphsolve.files import FilePath, write_whole
 
 _RESULTS, _KNOWN = "results.jsonl", "known.json"
 _NEEDED_KEYS = {

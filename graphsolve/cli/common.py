@@ -75,7 +75,7 @@ seed_option = click.option(
 def emit(text: str, path: str | None = None) -> None:
     """Write text to a file or to standard output."""
     if path is not None:
-        from graphsolve.formats.files import write_whole
+        from graphsolve.files import write_whole
 
         write_whole(path, text)
         return

@@ -13,7 +13,7 @@ import numpy as np
 
 from graphsolve.envs.base import TaskEnv
 from graphsolve.errors import InputError
-from graphsolve.formats.files import FilePath, write_whole
+from graphsolve.files import FilePath, write_whole
 from graphsolve.tasks.base import FLOAT_TOLERANCE
 from graphsolve.tasks.graph_problem import whole_number
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from graphsolve.errors import InputError
+from graphsolve.files import FilePath, display_name, read_text
 from graphsolve.formats.catalog import FORMATS, GRAPH_TASKS, detect, is_feed
-from graphsolve.formats.files import FilePath, display_name, read_text
 from graphsolve.formats.json_text import json_line, parse_object
 from graphsolve.lazy import load
 from graphsolve.tasks.registry import problem_type

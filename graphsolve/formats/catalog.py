@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from graphsolve.errors import InputError
-from graphsolve.formats.files import FilePath
+from graphsolve.files import FilePath
 from graphsolve.lazy import load
 from graphsolve.tasks.registry import TASKS
 

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
 from graphsolve.errors import InputError
-from graphsolve.formats.files import FilePath
+from graphsolve.files import FilePath
 from graphsolve.formats.json_text import json_line
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.transit import Itinerary, Timetable, Transit

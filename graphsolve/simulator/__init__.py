@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from graphsolve.errors import InputError
-from graphsolve.formats.files import write_whole
+from graphsolve.files import write_whole
 from graphsolve.lazy import load
 from graphsolve.simulator.compose import compose
 from graphsolve.tasks.base import Problem, Solution, Verdict

@@ -9,7 +9,7 @@ from typing import Any
 from graphsolve.encodings import Impossible, Request, encode
 from graphsolve.encodings.scale import Scale
 from graphsolve.errors import InputError
-from graphsolve.formats.files import FilePath, write_whole
+from graphsolve.files import FilePath, write_whole
 from graphsolve.lazy import load
 from graphsolve.settings import SOLVERS
 from graphsolve.solvers.installed import require

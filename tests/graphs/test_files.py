@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from graphsolve import files
 from graphsolve.errors import InputError
-from graphsolve.formats import files
-from graphsolve.formats.files import read_text, write_whole
+from graphsolve.files import read_text, write_whole
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and devices")
 
@@ -30,7 +30,7 @@ def test_writing_through_a_link_keeps_the_link_and_the_mode(tmp_path):
 def test_standard_output_is_written_in_place_even_if_it_is_a_file(tmp_path):
     log = tmp_path / "log"
     log.write_text("first ")
-    code = "from graphsolve.formats.files import write_whole; write_whole('/dev/stdout', 'second')"
+    code = "from graphsolve.files import write_whole; write_whole('/dev/stdout', 'second')"
     with log.open("a") as stream:
         subprocess.run([sys.executable, "-c", code], stdout=stream, check=True)
     assert log.read_text() == "first second"
