@@ -12,11 +12,10 @@ from graphsolve.encodings.stable.view import stable_sets
 from graphsolve.errors import UnsupportedError
 from graphsolve.strategies.stable.branch import heaviest_clique
 from graphsolve.strategies.stable.local import LocalSearch
-from graphsolve.strategies.stable.proofs import meet_group_bound, partition
+from graphsolve.strategies.stable.proofs import partition
 from graphsolve.strategies.stable.quick import group_bound
 from graphsolve.strategies.stable.reduce import Reducer
 from graphsolve.tasks.graph import Graph
-from graphsolve.tasks.solutions import NodeSet
 from graphsolve.tasks.stable import Clique, IndependentSet, VertexCover
 from tests.sets.helpers import assert_proves, new_search, random_graph, random_problem, reference, solved
 
@@ -119,24 +118,6 @@ def test_a_large_sparse_clique_needs_no_complement():
     assert_proves(solved(problem), 6)
     with pytest.raises(UnsupportedError, match="use the back end auto"):
         solved(problem, backend="sat", pure=True)
-
-
-def satisfiable_formula(seed, variables=40, clauses=160):
-    """A triangle per clause and an edge between opposite literals, so that each triangle can give a node."""
-    rng = np.random.default_rng(seed)
-    names = np.concatenate([rng.choice(variables, 3, replace=False) for _ in range(clauses)])
-    true = rng.random(3 * clauses) < 0.4
-    true[::3] = True
-    clause = np.arange(3 * clauses) // 3
-    joined = (clause[:, None] == clause) | ((names[:, None] == names) & (true[:, None] != true))
-    return IndependentSet(Graph(3 * clauses, *np.nonzero(joined)))
-
-
-def test_sat_meets_the_bound_of_the_groups_and_claims_nothing_else():
-    search = new_search(problem := satisfiable_formula(0))
-    search.offer(NodeSet(np.arange(3, 480, 3)), "test")
-    meet_group_bound(stable_sets(problem), search)
-    assert (search.objective, search.incumbent.by, search.bound) == (160, "sat", None)
 
 
 def test_partitions_bound_the_gain():

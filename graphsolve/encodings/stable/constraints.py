@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from graphsolve.encodings.base import ConstraintEncoding, Request
@@ -20,19 +18,17 @@ def encode(problem: NodeSetProblem, request: Request) -> ConstraintEncoding[Node
     return build(stable_sets(problem), request.backend)
 
 
-def build(view: StableSets, backend: str, hit: Sequence[list[int]] = ()) -> ConstraintEncoding[NodeSet]:
-    """Encode stable sets, reduced or not. With `hit`, only those that have a node from each of its groups."""
+def build(view: StableSets, backend: str) -> ConstraintEncoding[NodeSet]:
+    """Encode stable sets, reduced or not."""
     view, model = view.fitted(backend), Model()
     chosen = model.booleans(len(view.gains))
     cliques = clique_cover(view.conflicts)
     rows, members = pairs_of(cliques)
     model.add_at_most_one(grouped(rows, chosen[members], len(cliques)))
-    model.add_clauses([chosen[group] for group in hit])
     model.minimise(chosen, -view.gains)
     return ConstraintEncoding(
         model=model,
         scale=view.scale,
-        restricted=bool(hit),
         decode=lambda values: view.solution(np.flatnonzero(values[chosen])),
         hint=lambda _: [] if view.start is None else [(chosen, mask_of(view.start, len(chosen)))],
     )

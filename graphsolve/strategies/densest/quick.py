@@ -51,12 +51,7 @@ def core(view: Denser, search: Search[NodeSet]) -> Denser:
     """Return the view of what could beat the incumbent: nodes with enough neighbours among each other."""
     assert search.objective is not None
     view = replace(view, beat=Fraction(search.objective))
-    graph, nodes = view.graph, np.arange(view.graph.node_count)
-    for _ in range(_CORE_ROUNDS):
-        kept = np.flatnonzero(graph.degrees >= view.least_degree)
-        if len(kept) == len(nodes):
-            break
-        graph, nodes = graph.subgraph(kept), nodes[kept]
+    graph, nodes = _well_connected(view.graph, view.least_degree)
     if len(nodes) == 0:
         search.prove_exhausted("reductions")
     return Denser(graph, min(view.most, len(nodes)), view.beat, partial(_lift, view.solution, nodes))
@@ -67,10 +62,10 @@ def solve_any_size(view: Denser, search: Search[NodeSet]) -> None:
     view = core(view, search)
     if search.done:
         return
-    graph, nodes = view.graph, np.arange(view.graph.node_count)
-    # Peeling comes close, which saves most of the cuts.
-    best = peel(graph, len(nodes))[0]
-    density = max(density_of(graph, best), view.beat or Fraction(0))
+    # Peeling comes close, which saves most of the cuts and leaves them a smaller graph.
+    best = peel(view.graph, view.graph.node_count)[0]
+    density = max(density_of(view.graph, best), view.beat or Fraction(0))
+    graph, nodes = _well_connected(view.graph, int(density) + 1)
     while not search.done:
         if len(part := densest_component(view.graph, best).nodes) <= view.most:
             search.offer(view.solution(part), "min-cut")
@@ -81,6 +76,17 @@ def solve_any_size(view: Denser, search: Search[NodeSet]) -> None:
         # The sets of greatest surplus shrink as the density rises.
         graph, nodes = graph.subgraph(kept), nodes[kept]
         best, density = nodes, Fraction(graph.edge_count, graph.node_count)
+
+
+def _well_connected(graph: Graph, least_degree: int) -> tuple[Graph, Ints]:
+    """Remove nodes with fewer neighbours, round after round. Return the rest, and its nodes' old numbers."""
+    nodes = np.arange(graph.node_count)
+    for _ in range(_CORE_ROUNDS):
+        kept = np.flatnonzero(graph.degrees >= least_degree)
+        if len(kept) == len(nodes):
+            break
+        graph, nodes = graph.subgraph(kept), nodes[kept]
+    return graph, nodes
 
 
 def _surplus_set(graph: Graph, density: Fraction) -> Ints:

@@ -7,15 +7,12 @@ from itertools import count, islice
 
 import numpy as np
 
-from graphsolve import solvers
-from graphsolve.encodings.stable import constraints
 from graphsolve.encodings.stable.view import StableSets, left_out
 from graphsolve.search import Search
 from graphsolve.solvers.report import Report
 from graphsolve.strategies.coloring.tabu import recolor
 from graphsolve.strategies.cover.quick import price_bound
-from graphsolve.strategies.sets.solving import Stage, report_on, solve_view
-from graphsolve.strategies.stable.quick import groups_of
+from graphsolve.strategies.sets.solving import report_on, solve_view
 from graphsolve.tasks.solutions import NodeSet
 
 _PARTITION_STEPS = 10
@@ -23,8 +20,6 @@ _PARTITION_STEPS = 10
 _HOPEFUL_TURNS = 800
 # Past this size, ILP may never finish its first LP.
 _LARGE = 5_000
-_NEARLY = 0.97
-_SAT_SLICES = 100
 
 
 def gain_to_beat(report: Report) -> int:
@@ -59,18 +54,7 @@ def partition(view: StableSets, search: Search[NodeSet]) -> Iterator[None]:
 
 
 def solve_sparse(view: StableSets, search: Search[NodeSet]) -> None:
-    """Solve by ILP, after something quicker that may make it needless."""
+    """Solve by ILP, after a quicker bound if the graph is large."""
     if view.graph.node_count > _LARGE:
         report_on(view.losses, search, "lagrangian").bound(price_bound(left_out(view)))
-    else:
-        meet_group_bound(view, search)
     solve_view("stable", view, search, "ilp")
-
-
-def meet_group_bound(view: StableSets, search: Search[NodeSet]) -> None:
-    """If the incumbent is near the bound of the groups, ask SAT for a while for a node from every one."""
-    groups = list(groups_of(view))
-    if gain_to_beat(report_on(view.scale, search, "sat")) >= _NEARLY * sum(worth for worth, _ in groups):
-        encoding, slices = constraints.build(view, "sat", [group for _, group in groups]), count()
-        stage = Stage(search, outdated=lambda: next(slices) > _SAT_SLICES)
-        solvers.solve(encoding, stage, "sat")

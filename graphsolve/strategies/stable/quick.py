@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -40,18 +39,13 @@ def greedy_set(view: StableSets) -> Ints:
 
 def group_bound(view: StableSets) -> int:
     """Bound the gain by spreading it over groups of mutual conflicts, each of which counts once."""
-    if not view.complemented:
-        return sum(worth for worth, _ in groups_of(view))
-    order, near = np.lexsort((-view.graph.degrees, -view.gains)).tolist(), neighbour_sets(view.graph)
-    heaviest = np.zeros(len(near), np.int64)
-    np.maximum.at(heaviest, first_fit(near, order, [UNCOLORED] * len(near)), view.gains)
-    return int(heaviest.sum())
-
-
-def groups_of(view: StableSets) -> Iterator[tuple[int, list[int]]]:
-    """Yield groups of mutual conflicts, each with a worth. A node's gain is the worth of all its groups."""
-    graph = view.conflicts
-    near, unpaid, work = neighbour_sets(graph), view.gains.tolist(), 0
+    graph, near = view.graph, neighbour_sets(view.graph)
+    if view.complemented:
+        order = np.lexsort((-graph.degrees, -view.gains)).tolist()
+        heaviest = np.zeros(graph.node_count, np.int64)
+        np.maximum.at(heaviest, first_fit(near, order, [UNCOLORED] * len(near)), view.gains)
+        return int(heaviest.sum())
+    unpaid, total, work = view.gains.tolist(), 0, 0
     for node in np.argsort(graph.degrees, kind="stable").tolist():
         while unpaid[node]:
             group, candidates = [node], {other for other in near[node] if unpaid[other]}
@@ -63,10 +57,10 @@ def groups_of(view: StableSets) -> Iterator[tuple[int, list[int]]]:
                         max((len(candidates & near[each]), -len(near[each]), each) for each in candidates)[2]
                     )
                 candidates &= near[group[-1]]
-            worth = min(unpaid[member] for member in group)
+            total += (worth := min(unpaid[member] for member in group))
             for member in group:
                 unpaid[member] -= worth
-            yield worth, group
+    return total
 
 
 def offer_greedy(view: StableSets, search: Search[Any]) -> None:
