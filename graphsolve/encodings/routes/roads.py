@@ -3,17 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from unified_planning.environment import get_environment
-from unified_planning.model import Fluent, InstantaneousAction, MinimizeActionCosts, Object, Problem
+from unified_planning.model import (
+    Fluent,
+    InstantaneousAction,
+    MinimizeActionCosts,
+    Object,
+    OperatorKind,
+    Problem,
+)
 
 from graphsolve.encodings.base import Step
 from graphsolve.errors import UnsupportedError
 from graphsolve.tasks.weights import Ints
 
-_MOST_ROADS = 500_000
+_MOST_ROADS = 100_000
 
 
 def require_few_roads(count: int) -> None:
@@ -25,30 +33,24 @@ def require_few_roads(count: int) -> None:
         )
 
 
-class _SparseTask(Problem):  # type: ignore[misc]
-    @property
-    def initial_values(self) -> Any:
-        # The default lists every pair of places, only for the PDDL writer to skip those without a road.
-        return self.explicit_initial_values
-
-
 class RoadMap:
     """Builds a task whose objects are the places `n0`, `n1` and so on."""
 
     def __init__(self, name: str, places: int) -> None:
         self._types = get_environment().type_manager
         self._place = self._types.UserType("place")
-        self._task = _SparseTask(name)
+        self._task = Problem(name)
         self._costs: dict[Any, Any] = {}
         self.places = [Object(f"n{number}", self._place) for number in range(places)]
         self._task.add_objects(self.places)
+        self._expressions = get_environment().expression_manager
+        self._terms = self._expressions.auto_promote(self.places)
 
     def predicate(self, name: str, *columns: Iterable[int]) -> Any:
         """Declare a predicate with an argument per column, true at first for each row."""
         fluent = self._fluent(name, self._types.BoolType(), len(columns))
         self._task.add_fluent(fluent, default_initial_value=False)
-        for row in zip(*columns, strict=True):
-            self._task.set_initial_value(fluent(*(self.places[number] for number in row)), True)
+        self._set(fluent, repeat(self._expressions.TRUE()), columns)
         return fluent
 
     def function(self, name: str, values: Ints, *columns: Iterable[int]) -> Any:
@@ -56,8 +58,7 @@ class RoadMap:
         require_few_roads(len(values))
         fluent = self._fluent(name, self._types.IntType(), len(columns))
         self._task.add_fluent(fluent)
-        for value, *row in zip(values.tolist(), *columns, strict=True):
-            self._task.set_initial_value(fluent(*(self.places[number] for number in row)), value)
+        self._set(fluent, map(self._expressions.Int, values.tolist()), columns)
         return fluent
 
     def parameters(self, name: str, *names: str) -> tuple[Any, ...]:
@@ -84,6 +85,12 @@ class RoadMap:
             self._task.add_goal(goal)
         self._task.add_quality_metric(MinimizeActionCosts(self._costs))
         return self._task
+
+    def _set(self, fluent: Fluent, values: Iterable[Any], columns: Iterable[Iterable[int]]) -> None:
+        # `set_initial_value` would convert and check each row again, which takes most of the time.
+        rows = zip(*([self._terms[number] for number in column] for column in columns), strict=True)
+        atoms = (self._expressions.create_node(OperatorKind.FLUENT_EXP, row, fluent) for row in rows)
+        self._task.explicit_initial_values.update(zip(atoms, values, strict=False))
 
     def _fluent(self, name: str, kind: Any, arity: int) -> Fluent:
         types: dict[str, Any] = dict.fromkeys("ab"[:arity], self._place)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphsolve.jit import compiled
+from graphsolve.jit import compiled, inlined
 from graphsolve.tasks.weights import Floats, Ints
 
 _DEPTH = 6
@@ -31,7 +31,7 @@ class Space(NamedTuple):
     least_gain: float
 
 
-@compiled
+@inlined
 def _distance(table: Floats, near: Ints, lengths: Floats, far: float, a: int, b: int) -> float:
     if table.shape[1] > 3:
         return table[a, b]  # type: ignore[no-any-return]
