@@ -1,5 +1,6 @@
 import pytest
 
+import graphsolve
 from graphsolve.settings import SOLVERS
 from tests.graphs.reference import optimum, small_problems
 from tests.routes.checks import ROUTE_TASKS, assert_proves, solved
@@ -19,3 +20,13 @@ def test_named_back_ends_equal_brute_force(task, backend, pure):
 def test_auto_equals_brute_force(task):
     for problem in small_problems(task, 60):
         assert_proves(solved(problem), optimum(problem))
+
+
+@pytest.mark.parametrize("task", ROUTE_TASKS)
+def test_jobs_in_worker_processes_agree(task):
+    problem = graphsolve.generate(task, 18, seed=1)
+    auto, named = (
+        graphsolve.solve(problem, backend, time_limit=300, threads=2) for backend in ("auto", "cpsat")
+    )
+    assert (auto.status, auto.objective, auto.notes) == (named.status, named.objective, ())
+    assert auto.status == "optimal"

@@ -73,7 +73,7 @@ class Reduced:
             origins = np.concatenate(
                 [origins[~joined], self._joined[origins[joined] - len(self._pairs)].ravel()]
             )
-        return self._pairs[origins]
+        return np.take(self._pairs, origins, axis=0)
 
     def keep(self, kept: Mask) -> None:
         """Delete the other edges, with loops, heavier parallels and the nodes cut off from the root."""

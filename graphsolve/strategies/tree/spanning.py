@@ -59,7 +59,8 @@ def lightest_links(nodes: int, tails: Ints, heads: Ints, lengths: Floats) -> Int
     order = np.argsort(lengths, kind="stable")
     # With ranks for weights, each edge of the forest says which it is.
     ranked = Graph(nodes, tails[order], heads[order], np.arange(1, len(order) + 1))
-    return order[np.sort(ranked.weights_between(*spanning_forest(ranked).T)[0]) - 1]
+    ranks: Ints = ranked.weights_between(*spanning_forest(ranked).T)[0]
+    return order[np.sort(ranks) - 1]
 
 
 def _thinned(graph: Graph) -> Graph:
