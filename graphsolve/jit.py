@@ -1,14 +1,18 @@
 """The one way in which graphsolve compiles code."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from numbers import Real
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 
-_SOURCE_STAMPS: dict[Any, set[Any]] = {}
+# What the machine code of each compiled function depends on, by the function's id.
+_STAMPS: dict[int, set[object]] = {}
 
 
 def compiled(function: FunctionT) -> FunctionT:
@@ -25,16 +29,34 @@ def inlined(function: FunctionT) -> FunctionT:
     return cast(FunctionT, _dispatcher(function, forceinline=True))
 
 
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba checks only a function's own file, though it caches the callees and constants of others too."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        scope = function.__globals__
+        used = {name: scope.get(name) for name in function.__code__.co_names}
+        self.stamps = {self._cache_file._source_stamp}.union(
+            ((name, value) for name, value in used.items() if isinstance(value, Real)),
+            *(_STAMPS.get(id(value), ()) for value in scope.values()),
+        )
+        self._cache_file._source_stamp = self.stamps
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        # A full disk costs the next run some time, and this one nothing.
+        with suppress(OSError):
+            super().save_overload(signature, result)
+
+
 def _dispatcher(function: Callable[..., Any], **options: bool) -> Any:
-    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     compile_exactly = dispatcher.compile
     # Numba would compile a function again for every constant and every width of integer passed to it.
     dispatcher.compile = lambda types: compile_exactly(tuple(map(_widened, types)))
-    # Numba checks only the function's own file, though the cached code includes all that it calls.
-    stamps = {dispatcher._cache._cache_file._source_stamp}.union(
-        *(_SOURCE_STAMPS[name] for name in function.__globals__.values() if isinstance(name, type(dispatcher)) and name in _SOURCE_STAMPS)
-    )
-    dispatcher._cache._cache_file._source_stamp = _SOURCE_STAMPS[dispatcher] = stamps
+    # Where neither the installation nor the home folder can be written, each process compiles for itself.
+    with suppress(RuntimeError):
+        dispatcher._cache = cache = _Cache(function)
+        _STAMPS[id(dispatcher)] = cache.stamps
     return dispatcher
 
 

@@ -61,7 +61,7 @@ class Job:
     def name(self) -> str:
         """What to call the job in a message."""
         return " ".join(
-            [self.function.rpartition(".")[2], *(a for a in self.arguments if isinstance(a, str))]
+            [self.function.rpartition(":")[2], *(a for a in self.arguments if isinstance(a, str))]
         )
 
 

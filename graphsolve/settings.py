@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import os
 from dataclasses import dataclass, field
+from numbers import Integral, Real
 
 from graphsolve.errors import InputError
 
@@ -12,6 +13,8 @@ SOLVERS = ("ilp", "cpsat", "sat", "asp", "pddl")
 BACKENDS = ("auto", *SOLVERS)
 DEFAULT_TIME_LIMIT = 10.0
 MAX_SEED = 2**31 - 1
+# Each thread may be a process, so a slip of the finger must not start thousands.
+_MOST_THREADS_PER_CORE = 16
 
 
 def usable_cores() -> int:
@@ -33,6 +36,15 @@ class Settings:
     planner: str | None = None
 
     def __post_init__(self) -> None:
+        for name in ("time_limit", "gap", "threads", "memory_limit", "seed"):
+            value, whole = getattr(self, name), name in ("threads", "seed")
+            if value is None and name == "memory_limit":
+                continue
+            if not isinstance(value, Integral if whole else Real):
+                raise InputError(f"{name} must be a {'whole ' * whole}number, not {value!r}")
+            # Solvers reject NumPy's numbers.
+            object.__setattr__(self, name, int(value) if whole else float(value))
+        most_threads = _MOST_THREADS_PER_CORE * (os.cpu_count() or 1)
         rules = [
             (self.backend in BACKENDS, f"unknown back end {self.backend!r}; use {', '.join(BACKENDS)}"),
             (not self.pure or self.backend != "auto", f"pure needs a named back end: {', '.join(SOLVERS)}"),
@@ -42,7 +54,7 @@ class Settings:
             ),
             (0 < self.time_limit < math.inf, "the time limit must be a positive number of seconds"),
             (0 <= self.gap <= 1, "the gap must be a fraction from 0 to 1, such as 0.02 for 2%"),
-            (self.threads >= 1, "threads must be 1 or more"),
+            (1 <= self.threads <= most_threads, f"threads must be 1 or more, and at most {most_threads}"),
             (self.memory_limit is None or self.memory_limit > 0, "the memory limit must be positive, in MB"),
             (0 <= self.seed <= MAX_SEED, f"the seed must be from 0 to {MAX_SEED}"),
         ]

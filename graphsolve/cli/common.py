@@ -28,9 +28,13 @@ def _split_assignments(
 
 def _check_output(context: click.Context, option: click.Parameter, path: str | None) -> str | None:
     """Refuse a hopeless path before the work is done, not after."""
-    if path is not None and not (folder := Path(path).parent).is_dir():
+    if path is None or path == "-":
+        return None
+    if not (folder := Path(path).parent).is_dir():
         raise click.BadParameter(f"there is no folder {str(folder)!r}")
-    return None if path == "-" else path
+    if not os.access(path if Path(path).exists() else folder, os.W_OK):
+        raise click.BadParameter(f"there is no permission to write {path!r}")
+    return path
 
 
 backend_choice = click.Choice(BACKENDS, case_sensitive=False)
@@ -80,7 +84,11 @@ def emit(text: str, path: str | None = None) -> None:
         write_whole(path, text)
         return
     try:
-        click.echo(text.encode(), nl=False)
+        # Under PYTHONUNBUFFERED, a write may take only a part, and say nothing.
+        rest = memoryview(text.encode())
+        while rest:
+            rest = rest[sys.stdout.buffer.write(rest) :]
+        sys.stdout.buffer.flush()
     except OSError as error:
         # Python flushes once more at exit, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

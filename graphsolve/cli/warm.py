@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import multiprocessing
+import os
+import signal
+import threading
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
@@ -11,6 +15,16 @@ from graphsolve.lazy import load
 from graphsolve.settings import usable_cores
 
 _PACKAGE = Path(__file__).parents[1]
+
+
+def _end_with_the_command() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _warm(module: str) -> None:
@@ -34,7 +48,9 @@ def command(families: tuple[str, ...]) -> None:
         raise click.UsageError(
             f"nothing to compile for {unknown.pop()!r}; the families are {', '.join(modules)}"
         )
-    with ProcessPoolExecutor(min(usable_cores(), len(modules))) as pool:
+    with ProcessPoolExecutor(
+        min(usable_cores(), len(families or modules)), initializer=_end_with_the_command
+    ) as pool:
         pending = {pool.submit(_warm, modules[family]): family for family in families or modules}
         for finished in as_completed(pending):
             finished.result()

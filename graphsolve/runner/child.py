@@ -10,6 +10,8 @@ import tempfile
 import threading
 import traceback
 from contextlib import chdir, suppress
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -27,19 +29,25 @@ class _Child:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         self.sending = threading.Lock()
+        self.finished = 0
         self.jobs: queue.SimpleQueue[tuple[Job, Search[Any]]] = queue.SimpleQueue()
 
-    def say(self, message: Finding | Finished) -> None:
+    def say(self, message: Finding | Finished, assignment: int) -> None:
         payload = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
         with self.sending:
-            send(self.outgoing, payload)
+            # What a solver's thread reports after its job has returned must not reach the next run.
+            if assignment == self.finished:
+                send(self.outgoing, payload)
+                self.finished += isinstance(message, Finished)
 
     def listen(self) -> None:
+        numbers = count()
         try:
             for message, _ in receive(self.incoming):
                 if isinstance(message, Assignment):
+                    publish = partial(self.say, assignment=next(numbers))
                     search = Search(
-                        pickle.loads(message.problem), message.settings, message.deadline, self.say
+                        pickle.loads(message.problem), message.settings, message.deadline, publish
                     )
                     for finding in message.findings:
                         search.absorb(finding)
@@ -77,5 +85,5 @@ def main() -> None:
     sys.setswitchinterval(0.001)
     child = _Child()
     threading.Thread(target=child.listen, daemon=True).start()
-    while True:
-        child.say(Finished(child.work(*child.jobs.get())))
+    for number in count():
+        child.say(Finished(child.work(*child.jobs.get())), number)

@@ -11,7 +11,7 @@ from typing import Any
 
 import psutil
 
-from graphsolve.errors import ContradictionError, InputError
+from graphsolve.errors import ContradictionError, InputError, UnsupportedError
 from graphsolve.runner.messages import Assignment, Finished
 from graphsolve.runner.pool import POOL
 from graphsolve.runner.result import StoppedBy
@@ -58,6 +58,10 @@ class Team:
                 ticks += 1
                 self._watch_memory(ticks % _TICKS_PER_RECOUNT == 0)
                 next_tick = time.monotonic() + _TICK_SECONDS
+        # On a busy machine, findings that came in time may still be waiting.
+        for _ in range(self._inbox.qsize()):
+            if not self._search.settled:
+                self._hear(*self._inbox.get())
 
     def disband(self) -> None:
         """Stop every job. Only after a settled search may they take a moment to return by themselves."""
@@ -77,7 +81,11 @@ class Team:
             ):
                 return
             job = self._waiting.popleft()
-            worker = POOL.acquire(job.function)
+            try:
+                worker = POOL.acquire(job.function)
+            except OSError as error:
+                self._note(job, "crash", f"could not start: {error}")
+                continue
             self._running[worker] = job
             worker.listener = lambda *message: self._inbox.put(message)
             settings = replace(search.settings, threads=job.threads)
@@ -96,6 +104,8 @@ class Team:
             self._dismiss(worker, "crash", f"crashed: {worker.cause_of_death()}")
         elif message.error is None:
             POOL.release(worker, self._running.pop(worker).function)
+        elif isinstance(message.error, UnsupportedError) and self._search.settings.backend == "auto":
+            self._dismiss(worker, "gave_up", f"gave up: {message.error}")
         elif isinstance(message.error, InputError | ContradictionError):
             raise message.error
         elif isinstance(message.error, MemoryError):
@@ -113,7 +123,9 @@ class Team:
             )
 
     def _dismiss(self, worker: Worker, setback: StoppedBy, what_happened: str) -> None:
-        job = self._running.pop(worker)
         worker.kill()
+        self._note(self._running.pop(worker), setback, what_happened)
+
+    def _note(self, job: Job, setback: StoppedBy, what_happened: str) -> None:
         self.setback = setback
-        self.notes.append(f"{job.name} {what_happened}")
+        self.notes.append(f"the job {job.name!r} {what_happened}")

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import psutil
@@ -20,11 +20,14 @@ import psutil
 from graphsolve.runner.messages import Finished, receive, send
 
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from graphsolve.runner.child import main; main()"
-# Its input closes when the runner dies, however it dies. A thread of the worker could not do this job: some
-# solvers never release the GIL.
-_GUARD = 'read _; kill -s KILL -- "-$1"; rm -rf -- "$2"'
+# It is told the worker's id. Its input closes when the runner dies, however it dies. A thread of the worker
+# could not do this job: some solvers never release the GIL.
+_GUARD = 'read worker && { read _; kill -s KILL -- "-$worker"; }; rm -rf -- "$1"'
+# On Windows this, like a new session elsewhere, keeps the terminal's Ctrl-C from the worker.
+_NEW_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _LOG_TAIL_BYTES = 2000
+_DYING_SECONDS = 0.5
 
 # Called from another thread with each message and its pickled form, then with None when the process is gone.
 Listener = Callable[["Worker", object, bytes], None]
@@ -36,32 +39,21 @@ class Worker:
     def __init__(self) -> None:
         self.listener: Listener | None = None
         self.idle = threading.Event()
-        self._folder = Path(tempfile.mkdtemp(prefix="graphsolve-"))
         self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._killing = threading.Lock()
         self._killed = False
-        with (self._folder / "log").open("wb") as log:
-            self._process = subprocess.Popen(
-                [sys.executable, "-c", _PROGRAM, *(str(Path(entry).absolute()) for entry in sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=self._folder,
-                env=os.environ | _ONE_THREAD,
-                start_new_session=True,
-            )
-        self._guard = None
-        if os.name == "posix":
-            self._guard = subprocess.Popen(
-                ["/bin/sh", "-c", _GUARD, "guard", str(self._process.pid), self._folder],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                start_new_session=True,
-            )
         self._family: list[psutil.Process] = []
-        threading.Thread(target=self._read, daemon=True).start()
-        threading.Thread(target=self._write, daemon=True).start()
+        with ExitStack() as undo:
+            self._folder = Path(tempfile.mkdtemp(prefix="graphsolve-"))
+            undo.callback(shutil.rmtree, self._folder, ignore_errors=True)
+            guard = None if sys.platform == "win32" else undo.enter_context(self._start_guard())
+            self._process = self._start_process()
+            if guard is not None and guard.stdin is not None:
+                guard.stdin.write(b"%d\n" % self._process.pid)
+            threading.Thread(target=self._read, daemon=True).start()
+            threading.Thread(target=self._write, daemon=True).start()
+            self._guard = guard
+            undo.pop_all()
 
     @property
     def alive(self) -> bool:
@@ -88,7 +80,10 @@ class Worker:
 
     def cause_of_death(self) -> str:
         """Describe how the process ended, once its output has closed."""
-        status = self._process.wait()
+        try:
+            status = self._process.wait(_DYING_SECONDS)
+        except subprocess.TimeoutExpired:
+            return "its messages could not be read"
         cause = (
             f"ended by signal {-status} ({signal.strsignal(-status)})"
             if status < 0
@@ -105,11 +100,13 @@ class Worker:
             if self._killed:
                 return
             self._killed = True
-            with suppress(psutil.Error, ProcessLookupError, PermissionError):
-                if sys.platform == "win32":
-                    for process in self._find_family():
+            if sys.platform == "win32":
+                for process in self._find_family():
+                    with suppress(psutil.Error):
                         process.kill()
-                else:
+            else:
+                # macOS denies permission to signal a group of zombies.
+                with suppress(ProcessLookupError, PermissionError):
                     os.killpg(self._process.pid, signal.SIGKILL)
             self._outbox.put(None)
             self._process.wait()
@@ -117,6 +114,29 @@ class Worker:
             if self._guard is not None:
                 with self._guard:
                     self._guard.kill()
+
+    def _start_guard(self) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            ["/bin/sh", "-c", _GUARD, "guard", self._folder],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+    def _start_process(self) -> subprocess.Popen[bytes]:
+        with (self._folder / "log").open("wb") as log:
+            return subprocess.Popen(
+                [sys.executable, "-c", _PROGRAM, *(str(Path(entry).absolute()) for entry in sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                cwd=self._folder,
+                env=os.environ | _ONE_THREAD,
+                start_new_session=True,
+                creationflags=_NEW_GROUP,
+            )
 
     def _find_family(self) -> list[psutil.Process]:
         try:
@@ -127,17 +147,16 @@ class Worker:
 
     def _read(self) -> None:
         assert self._process.stdout is not None
-        try:
-            with self._process.stdout as stream:
-                for message, payload in receive(stream):
-                    listener = self.listener
-                    if isinstance(message, Finished):
-                        self.idle.set()
-                    if listener is not None:
-                        listener(self, message, payload)
-        finally:
-            if (listener := self.listener) is not None:
-                listener(self, None, b"")
+        # A message that cannot be unpickled ends the worker's part, as a crash would.
+        with suppress(Exception), self._process.stdout as stream:
+            for message, payload in receive(stream):
+                listener = self.listener
+                if isinstance(message, Finished):
+                    self.idle.set()
+                if listener is not None:
+                    listener(self, message, payload)
+        if (listener := self.listener) is not None:
+            listener(self, None, b"")
 
     def _write(self) -> None:
         assert self._process.stdin is not None

@@ -1,0 +1,52 @@
+import pytest
+
+CALLEE = "from graphsolve.jit import compiled\n@compiled\ndef inner(x):\n    return x + {}\n"
+CALLER = """
+from graphsolve.jit import compiled
+from middle import middle
+from sizes import SIZE
+
+@compiled
+def outer(x):
+    return middle(x) * SIZE
+
+print(outer(0), sum(outer.stats.cache_hits.values()))
+"""
+MIDDLE = """
+from callee import inner
+from graphsolve.jit import compiled
+
+@compiled
+def middle(x):
+    return inner(x)
+"""
+
+
+@pytest.fixture
+def folder(sandbox):
+    sandbox.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+    sandbox.environment.pop("NUMBA_CACHE_DIR", None)
+    for name, source in {"callee": CALLEE.format(1), "middle": MIDDLE, "sizes": "SIZE = 10"}.items():
+        (sandbox.folder / f"{name}.py").write_text(source)
+    return sandbox.folder
+
+
+def test_the_cache_lasts_until_an_imported_function_or_constant_changes(sandbox, folder):
+    assert sandbox.python(CALLER) == "10 0\n"
+    assert sandbox.run(program=["script.py"]).stdout == "10 1\n"
+    (folder / "callee.py").write_text(CALLEE.format(22))
+    assert sandbox.run(program=["script.py"]).stdout == "220 0\n"
+    (folder / "sizes.py").write_text("SIZE = 100")
+    assert sandbox.run(program=["script.py"]).stdout == "2200 0\n"
+
+
+def test_code_runs_where_no_cache_can_be_made(sandbox, folder):
+    # A file in the folder's place stops even root, whom permissions do not.
+    (folder / "__pycache__").touch()
+    sandbox.environment |= {"HOME": "/dev/null", "XDG_CACHE_HOME": "/dev/null"}
+    assert sandbox.python(CALLER) == "10 0\n"
+
+
+def test_code_runs_where_the_cache_does_not_fit(sandbox, folder):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    assert sandbox.python(limit + CALLER) == "10 0\n"

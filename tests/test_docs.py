@@ -1,0 +1,78 @@
+"""The `sh` and `python` blocks of the manual, and the examples in `--help`, run as written."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from graphsolve.cli import COMMANDS
+from graphsolve.lazy import load
+from tests.runner.sandbox import EXAMPLES, ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
+# A shell line or a Python block is left out if it matches one of these.
+NEEDS = {
+    "an install": r"^(make|pip|uv|git clone|cd graphsolve|\.ci/run|\. |source )|-m (venv|pip)| warm\b",
+    "a benchmark run": r"-m benchmarks|GRAPHSOLVE_DATA",
+    "a display": r"graphsolve play|simulate(\.py)? (?!.* -o )",
+    "a cluster": r"dask_jobqueue|--scheduler",
+}
+
+
+def runnable(code):
+    return not any(re.search(pattern, code) for pattern in NEEDS.values())
+
+
+@pytest.fixture
+def run(sandbox):
+    """Run code in a copy of what a checkout offers to its reader."""
+    shutil.copytree(EXAMPLES, sandbox.folder / "examples")
+    (sandbox.folder / "docs").mkdir()
+    for launcher in ROOT.glob("*.py"):
+        shutil.copy(launcher, sandbox.folder)
+    (sandbox.folder / ".venv").symlink_to(sys.prefix)
+    sandbox.environment["PATH"] = f"{Path(sys.executable).parent}:{sandbox.environment['PATH']}"
+
+    def run(language, code):
+        if language == "python" and runnable(code):
+            assert "crashed" not in sandbox.python(code)
+        elif language == "sh":
+            script = "\n".join(filter(runnable, code.replace("\\\n", "").splitlines()))
+            ended = subprocess.run(
+                ["bash", "-e", "-o", "pipefail", "-c", script],
+                cwd=sandbox.folder,
+                env=sandbox.environment,
+                input="",
+                capture_output=True,
+                text=True,
+                timeout=600,
+            )
+            assert ended.returncode == 0, f"{script}\n{ended.stderr}"
+            assert "crashed" not in ended.stdout + ended.stderr
+
+    return run
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_runs_from_top_to_bottom(run, page):
+    for language, code in FENCE.findall(page.read_text()):
+        assert language in ("sh", "python", "text", "json"), (
+            f"{language!r} would hide {code!r} from this test"
+        )
+        run(language, code)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", FENCE.sub("", page.read_text())):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_examples_in_help_run_in_order(run):
+    for name in COMMANDS:
+        examples = load(f"graphsolve.cli.{name}:command").help.partition("Example")[2]
+        run("sh", "\n".join(re.findall(r"graphsolve .*", examples)))

@@ -1,0 +1,50 @@
+"""Imports point one way."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "graphsolve"
+# A part may import those in earlier rows.
+LAYERS = [
+    {"errors", "lazy", "jit"},
+    {"files", "settings", "tasks"},
+    {"formats", "encodings", "search", "simulator"},
+    {"solvers"},
+    {"strategies"},
+    {"runner"},
+    {"api"},
+    {"bench", "envs"},
+    {"cli"},
+    {"__init__", "__main__"},
+]
+
+
+def sources(part):
+    return [*PACKAGE.glob(f"{part}.py"), *PACKAGE.glob(f"{part}/**/*.py")]
+
+
+def imported_parts(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert not getattr(node, "level", 0), f"{path} has a relative import"
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            for alias in node.names:
+                package, part, *_ = f"{prefix}{alias.name}.__init__".split(".")
+                if package == "graphsolve":
+                    yield part
+
+
+def test_every_part_has_a_layer():
+    assert {
+        path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")
+    } == set().union(*LAYERS)
+
+
+@pytest.mark.parametrize("level", range(len(LAYERS)))
+def test_a_part_imports_only_lower_layers(level):
+    for part in LAYERS[level]:
+        allowed = {part}.union(*LAYERS[:level])
+        for path in sources(part):
+            assert set(imported_parts(path)) <= allowed, path
