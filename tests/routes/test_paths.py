@@ -3,10 +3,11 @@ from itertools import islice
 
 import networkx as nx
 
-from graphsolve.strategies.path import local
+from graphsolve.strategies.path import cuts, local
 from graphsolve.strategies.path.block import usable_part
 from graphsolve.strategies.path.longest import first_path
 from graphsolve.strategies.routes.rotations import heavy_paths
+from graphsolve.tasks.convert import from_edges
 from graphsolve.tasks.path import LongestPath
 from tests.graphs.reference import optimum
 from tests.routes.checks import assert_proves, new_search, solved
@@ -21,6 +22,18 @@ def sparse_problems(count):
 def test_auto_equals_brute_force_past_the_tiny_sizes():
     for problem in sparse_problems(40):
         assert_proves(solved(problem), optimum(problem))
+
+
+def test_branch_and_cut_equals_cpsat_on_clustered_graphs():
+    """Heavy cliques that hang on light edges make the relaxation take detached cycles."""
+    rng = random.Random(0)
+    for _ in range(20):
+        graph = nx.relaxed_caveman_graph(5, 4, 0.3, seed=rng.randrange(1000))
+        edges = [(u, v, rng.randint(5, 9) if u // 4 == v // 4 else rng.randint(0, 1)) for u, v in graph.edges]
+        problem = LongestPath(from_edges(edges, range(20)), 0, 19)
+        search = new_search(problem)
+        cuts.solve(search.problem, search)
+        assert_proves(search, solved(problem, backend="cpsat", pure=True).objective)
 
 
 def test_the_block_keeps_the_longest_path():

@@ -21,7 +21,9 @@ _DEPTH_FIRST, _ACYCLIC = "depth-first", "topological-order"
 _MOST_ARCS_HERE = 200_000
 _MOST_EDGES_TO_PROVE = 100_000
 # With one thread only the first job runs. Past this size, that should be the local search.
-_EDGES_SOON_PROVED = 1000
+_EDGES_SOON_PROVED = 3000
+# CP-SAT is slower than branch and cut, but on small graphs it can finish before compiled code is loaded.
+_MOST_EDGES_FOR_CPSAT = 400
 
 
 def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
@@ -48,7 +50,9 @@ def _jobs(problem: PathProblem, settings: Settings) -> list[Job]:
         return [Job(solve, ("cpsat",), settings.threads)]
     if problem.graph.edge_count > _MOST_EDGES_TO_PROVE:
         return [improve]
-    exact = Job(solve, ("cpsat",), max(1, settings.threads - 1))
+    exact = Job(f"{__package__}.cuts:solve")
+    if problem.graph.edge_count <= _MOST_EDGES_FOR_CPSAT:
+        return [exact, backup(Job(solve, ("cpsat",), max(1, settings.threads - 1)))]
     return [exact, backup(improve)] if problem.graph.edge_count <= _EDGES_SOON_PROVED else [improve, exact]
 
 

@@ -5,20 +5,16 @@ from __future__ import annotations
 import numpy as np
 from numpy.random import Generator
 
-from graphsolve.jit import compiled
 from graphsolve.strategies.routes.branching import branch_and_cut
-from graphsolve.strategies.routes.flows import Network, network_of, push_flow
+from graphsolve.strategies.routes.flows import network_of
 from graphsolve.strategies.routes.goal import Goal
 from graphsolve.strategies.routes.relaxation import VIOLATION, Relaxation, Row
+from graphsolve.strategies.routes.starved import starved_sets
 from graphsolve.strategies.tree.ascent import dual_ascent
 from graphsolve.strategies.tree.local import LocalSearch
 from graphsolve.strategies.tree.reduced import Reduced, Stars
-from graphsolve.tasks.weights import Floats, Ints, Mask
+from graphsolve.tasks.weights import Floats
 
-_CUTS_PER_ROUND = 200
-_NESTED = 5
-# Every arc gets this much more capacity, so that of equally broken cuts the one with fewest arcs is found.
-_CREEP = 1e-5
 _FIRST_CUT_TERMS = 300_000
 _ROUNDS_OF_SEARCH = 5
 
@@ -75,14 +71,7 @@ class _Program:
             columns = np.array([count + arcs.tails[arc], arc, self._twins[arc]])
             rows.append(Row(columns[columns >= 0], np.array([1.0, -1, -1])[columns >= 0], 0))
         targets = self._rng.permutation(np.setdiff1d(self._problem.terminals, [self._root]))
-        sides, work = np.zeros((_CUTS_PER_ROUND, arcs.nodes), bool), np.zeros((4, arcs.nodes), np.int64)
-        capacities, creep = (
-            np.append(each, np.zeros(count))[self._network.given]
-            for each in (used, np.full(count, min(_CREEP, 0.1 / (count + 1))))
-        )
-        for inside in sides[
-            : _starved_sets(self._network, capacities, creep, targets, self._root, sides, work)
-        ]:
+        for inside in starved_sets(self._network, used, visited, targets, np.array([self._root])):
             cut = np.flatnonzero(inside[arcs.heads] & ~inside[arcs.tails])
             rows.append(Row(cut, np.ones(len(cut)), 1))
         return rows
@@ -97,39 +86,3 @@ class _Program:
         """Return the row of a node's arcs, less the node."""
         arcs = stars.given[stars.offsets[node] : stars.offsets[node + 1]]
         return Row(np.append(arcs, len(self._arcs.tails) + node), np.append(np.ones(len(arcs)), -1), 0)
-
-
-@compiled
-def _starved_sets(
-    network: Network, capacities: Floats, creep: Floats, targets: Ints, root: int, sides: Mask, work: Ints
-) -> int:
-    """Count into `sides` sets round a target that less than one unit enters. The network's arcs are reversed.
-
-    The arcs of each cut are then filled up, so that the next cut shares none of them.
-    """
-    offsets, heads, _, _ = network
-    # A target that gets its unit is as good as the root to those that follow.
-    supplied = np.zeros(len(offsets), np.int64)
-    supplied[root], count = root + 1, 0
-    for target in targets:
-        spare, wanted = capacities.copy(), 1.0
-        for attempt in range(_NESTED + 1):
-            sent, size = push_flow(network, spare, target, supplied, root + 1, wanted, work)
-            wanted -= sent
-            if wanted < VIOLATION:
-                supplied[target] = root + 1
-                break
-            if not attempt:
-                for arc in range(len(spare)):
-                    spare[arc] += creep[arc]
-                continue
-            for index in range(size):
-                sides[count, work[0, index]] = True
-            for index in range(size):
-                for arc in range(offsets[work[0, index]], offsets[work[0, index] + 1]):
-                    if creep[arc] and not sides[count, heads[arc]]:
-                        capacities[arc], spare[arc] = 1.0, 1.0
-            count += 1
-            if count == len(sides):
-                return count
-    return count

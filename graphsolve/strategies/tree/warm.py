@@ -1,4 +1,4 @@
-"""Compile what Steiner and multicast trees need."""
+"""Compile what Steiner and multicast trees need, and the cuts of longest paths."""
 
 from graphsolve.search import Search
 from graphsolve.settings import Settings
