@@ -5,13 +5,14 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from graphsolve.errors import InputError
 from graphsolve.formats.lines import Line, split_lines
 
 # How many rows decide the separator and the header.
 SAMPLE = 60
+_BLOCK = 2048
 _REMARKS = ("#", "%", "//")
 _SPACED_NUMBERS = re.compile(r"[0-9]+ +[0-9]+\b")
 # networkx's `write_edgelist` ends each row with a dictionary.
@@ -22,7 +23,7 @@ class Table:
     """The rows of a text, split at whichever separator it uses."""
 
     def __init__(self, text: str) -> None:
-        if text.lstrip().lower().startswith("%%matrixmarket"):
+        if text[:100].lstrip().lower().startswith("%%matrixmarket"):
             raise InputError(
                 "Matrix Market files are not read; pass scipy.io.mmread's matrix to the Python API"
             )
@@ -49,22 +50,33 @@ class Table:
         best = max("\t;,|", key=rows_split_by)
         return best if 2 * rows_split_by(best) >= len(sample) else " "
 
-    def rows(self, skipped: int = 0) -> Iterator[tuple[int, list[str]]]:
-        """Yield the line number and the fields of each row, without blank fields at the end."""
-        lines = islice(self._cleaned, skipped, None)
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
-        number = skipped
-        try:
-            for row in reader:
-                number += 1
-                if reader.line_num + skipped != number:
-                    self.line(number).refuse("a quote is opened but not closed on this line")
+    def blocks(self, skipped: int = 0) -> Iterator[list[list[str]]]:
+        """Yield the fields of each line, many lines at a time, without blank fields at the end."""
+        for first in range(skipped, len(self._cleaned), _BLOCK):
+            lines = self._cleaned[first : first + _BLOCK]
+            rows = self._split(lines)
+            if rows is None:
+                index = next(index for index, line in enumerate(lines) if self._split([line]) is None)
+                self.line(first + index + 1).refuse(
+                    "a quote is opened but not closed on this line, or a field is far too long"
+                )
+            for row in rows:
                 while row and not row[-1].strip():
                     row.pop()
-                if row:
-                    yield number, row
-        except csv.Error as error:
-            self.line(number + 1).refuse(f"cannot split the row: {error}")
+            yield rows
+
+    def _split(self, lines: list[str]) -> list[list[str]] | None:
+        # An open quote swallows the next line, so one is added for the last.
+        try:
+            rows = list(csv.reader([*lines, ""], delimiter=self.separator, skipinitialspace=True))
+        except csv.Error:
+            return None
+        return rows[:-1] if len(rows) > len(lines) else None
+
+    def rows(self, skipped: int = 0) -> Iterator[tuple[int, list[str]]]:
+        """Yield the line number and the fields of each row that is not blank."""
+        numbered = enumerate(chain.from_iterable(self.blocks(skipped)), skipped + 1)
+        return ((number, row) for number, row in numbered if row)
 
     def _is_comment(self, line: str) -> bool:
         # In a spreadsheet, `#7` may well be a name.
