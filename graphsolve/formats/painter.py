@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from graphsolve.errors import InputError
+from graphsolve.formats.lines import split_lines
 from graphsolve.tasks.painter import MAX_ROOMS, Painter, Plan
-from graphsolve.tasks.painter.plan import MAX_ACTIONS
 
 _FORMS = {
     "nodes": "nodes <count>",
@@ -21,6 +21,7 @@ _FORMS = {
     "e": "e <room> <room>",
 }
 _OWN_KEYWORD = re.compile(r"^[ \t]*(?:start|source)-node\b|\A\s*nodes[ \t]+\d+\s*$", re.I | re.M)
+_ROOM = re.compile(r"[0-9]{1,18}")
 _PUNCTUATION = str.maketrans("(),;", "    ")
 
 
@@ -31,7 +32,7 @@ def looks_like(text: str) -> bool:
 
 def read_problem(text: str, file: str | None = None, parameters: Mapping[str, Any] | None = None) -> Painter:
     """Read a problem. Lines may come in any order, and `parameters` override `start` and `sources`."""
-    lines = text.split("\n")
+    lines = split_lines(text)
     once: dict[str, int] = {}
     sources: list[int] = []
     ends: list[int] = []
@@ -106,7 +107,7 @@ def _overrides(parameters: Mapping[str, Any]) -> dict[str, list[int]]:
                 f"painter has no parameter {name!r}; it takes {' and '.join(Painter.parameters)}"
             )
         words = re.findall(r"[^\s,()\[\]{}]+", str(value))
-        if not words or not all(map(str.isdecimal, words)) or (name == "start" and len(words) > 1):
+        if not words or not all(map(_ROOM.fullmatch, words)) or (name == "start" and len(words) > 1):
             raise InputError(
                 f"{name} must be {'a room number' if name == 'start' else 'room numbers'}", text=str(value)
             )
@@ -128,9 +129,7 @@ def problem_text(problem: Painter) -> str:
 
 def read_plan(text: str, file: str | None = None) -> Plan:
     """Read a plan in the challenge's form, or as a PDDL planner writes it."""
-    if text.count("\n") > MAX_ACTIONS:
-        raise InputError(f"a plan may have at most {MAX_ACTIONS:,} lines", file)
-    return Plan.parse(text.split("\n"), file or "plan")
+    return Plan.parse(split_lines(text), file or "plan")
 
 
 def plan_text(plan: Plan) -> str:

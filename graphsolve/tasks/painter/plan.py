@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from graphsolve.errors import InputError
 from graphsolve.tasks.base import Solution
@@ -16,21 +18,25 @@ from graphsolve.tasks.base import Solution
 COLOURS = 4
 CONTAINERS = 2
 MOVE, FILL, PAINT = range(3)
-MAX_ACTIONS = 50_000_000
 
 _FORMS = {
     "move": "MOVE PAINTER0 ROOM<from> ROOM<to>",
     "fillcontainer": "FILLCONTAINER PAINTER0 ROOM<n> CONTAINER<0-1> COLOR<0-3>",
     "paint": "PAINT PAINTER0 ROOM<n> COLOR<0-3> CONTAINER<0-1>",
 }
+# A line's shape has 0 for every digit. A plan of any length has few shapes, and each is parsed once.
+_SHAPE = bytes.maketrans(b"123456789", b"0" * 9)
+_LINES_AT_ONCE = 32_768
 # Planners wrap an action in parentheses, and some put a step number before it and a cost after it.
 _ACTION = re.compile(
-    r"""\s*(?:\d+(?:\.\d+)?:\s*)?\(?\s*
-    (move|fillcontainer|paint)[\s(]+painter(\d{1,9})[\s,]+room(\d{1,9})[\s,]+
-    (room|container|colou?r)(\d{1,9})(?:[\s,]+(container|colou?r)(\d{1,9}))?
-    \s*\)?\s*(?:\[[\d.]+\]\s*)?(?:[;\#].*)?""",
-    re.VERBOSE | re.ASCII,
+    rb"""\s*+(?:0++(?:\.0++)?:\s*+)?\(?\s*+
+    (move|fillcontainer|paint)[\s(,]++painter(0{1,9})[\s,]++room(0{1,9})[\s,]++
+    (room|container|colou?r)(0{1,9})(?:[\s,]++(container|colou?r)(0{1,9}))?
+    [\s,)]*+(?:\[[0.]++\]\s*+)?([;\#].*)?""",
+    re.VERBOSE,
 )
+_SECOND_ACTION = re.compile(rb";[\s(]*+(?:move|fillcontainer|paint)[\s(,]++painter")
+_BLANK, _WRONG = -1, -2
 
 
 class Action(NamedTuple):
@@ -51,20 +57,48 @@ class Action(NamedTuple):
         return f"PAINT PAINTER{painter} ROOM{room} COLOR{colour} CONTAINER{target}"
 
 
-def _parse_action(text: str) -> tuple[int, ...] | None:
-    """Return the fields of an Action, nothing for a blank line or a comment, or None for anything else."""
-    found = _ACTION.fullmatch(text.lower())
+def _parse_shape(shape: bytes) -> list[int]:
+    """Return the kind of a line, and where the digits of each other field of Action start and end."""
+    found = _ACTION.fullmatch(shape)
     if found is None:
-        return () if text.lstrip()[:1] in ("", ";", "#") else None
-    verb, painter, room, first_type, first, second_type, second = found.groups()
-    match verb, first_type, second_type:
-        case "move", "room", None:
-            return MOVE, int(room), int(first), 0, int(painter)
-        case "fillcontainer", "container", "color" | "colour":
-            return FILL, int(room), int(first), int(second), int(painter)
-        case "paint", "color" | "colour", "container":
-            return PAINT, int(room), int(second), int(first), int(painter)
-    return None
+        return [_BLANK if shape.lstrip()[:1] in (b"", b";", b"#") else _WRONG, *[0] * 8]
+    painter, room, first, second = map(found.span, (2, 3, 5, 7))
+    match *found.group(1, 4, 6), _SECOND_ACTION.match(found[8] or b""):
+        case b"move", b"room", None, None:
+            return [MOVE, *room, *first, 0, 0, *painter]
+        case b"fillcontainer", b"container", b"color" | b"colour", None:
+            return [FILL, *room, *first, *second, *painter]
+        case b"paint", b"color" | b"colour", b"container", None:
+            return [PAINT, *room, *second, *first, *painter]
+    return [_WRONG, *[0] * 8]
+
+
+def _ascii(text: str) -> bytes:
+    return text.replace("\xa0", " ").encode("ascii", "replace").lower()
+
+
+def _parse_lines(lines: Sequence[str]) -> NDArray[np.int32]:
+    """Return a row of Action's fields for each line. The kind may also be _BLANK or _WRONG."""
+    data = _ascii("\n".join(lines))
+    characters = np.frombuffer(data, np.uint8)
+    starts = np.r_[0, np.flatnonzero(characters == ord("\n")) + 1]
+    shapes: dict[bytes, int] = defaultdict(count().__next__)
+    shape_of = np.fromiter(map(shapes.__getitem__, data.translate(_SHAPE).split(b"\n")), np.intp)
+    layout = np.array(list(map(_parse_shape, shapes))).T[:, shape_of]
+    fields = np.zeros((len(Action._fields), len(lines)), np.int32)
+    fields[0] = layout[0]
+    for field, first, end in zip(fields[1:], starts + layout[1::2], starts + layout[2::2], strict=True):
+        for place in range((end - first).max()):
+            digits = characters.take(end - 1 - place, mode="clip").astype(np.int32) - ord("0")
+            field += np.where(end - place > first, digits, 0) * 10**place
+    return fields.T
+
+
+def _expectation(line: str) -> str:
+    if _SECOND_ACTION.search(_ascii(line)):
+        return "one action on each line"
+    verb = re.search(r"[a-z]+", line.lower())
+    return _FORMS.get(verb[0] if verb else "", "an action: MOVE, FILLCONTAINER or PAINT")
 
 
 class Plan(Solution):
@@ -75,23 +109,17 @@ class Plan(Solution):
         self._lines = lines
 
     @classmethod
-    def parse(cls, lines: Iterable[str], file: str | None = None) -> Self:
-        """Read the lines of a plan file."""
-        # A long plan repeats few distinct lines.
-        known: dict[str, tuple[int, ...] | None] = {}
-        fields, numbers = array("i"), array("i")
-        for number, text in enumerate(lines, 1):
-            action = known.get(text)
-            if action is None:
-                action = known[text] = _parse_action(text)
-            if action is None:
-                verb = re.search(r"[a-z]+|$", text.lower())
-                expected = _FORMS.get(verb[0] if verb else "", "an action: MOVE, FILLCONTAINER or PAINT")
-                raise InputError(f"expected {expected}", file, number, text)
-            if action:
-                fields.extend(action)
-                numbers.append(number)
-        return cls(fields, None if file is None else numbers)
+    def parse(cls, lines: Sequence[str], file: str | None = None) -> Self:
+        """Read the lines of a plan file, given without their line ends."""
+        steps, numbers = [np.empty((0, len(Action._fields)), np.int32)], array("q")
+        for first in range(0, len(lines), _LINES_AT_ONCE):
+            rows = _parse_lines(lines[first : first + _LINES_AT_ONCE])
+            for index in (first + np.flatnonzero(rows[:, 0] == _WRONG)[:1]).tolist():
+                raise InputError(f"expected {_expectation(lines[index])}", file, index + 1, lines[index])
+            filled = np.flatnonzero(rows[:, 0] != _BLANK)
+            steps.append(rows[filled])
+            numbers.extend((first + 1 + filled).tolist())
+        return cls(np.concatenate(steps), None if file is None else numbers)
 
     @property
     def actions(self) -> list[str]:
@@ -110,7 +138,7 @@ class Plan(Solution):
         if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
             raise InputError('expected {"actions": [the lines of a plan]}')
         try:
-            return cls.parse(lines)
+            return cls.parse([line.replace("\n", " ") for line in lines])
         except InputError as error:
             raise InputError(f"action {error.line}: {error.message}", text=error.text) from None
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cached_property
+from operator import index
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from graphsolve.errors import InputError
 from graphsolve.tasks.base import Problem, Violation
@@ -49,14 +51,14 @@ class Painter(Problem[Plan]):
         sources: Iterable[int],
         positions: Mapping[int, tuple[float, float]] | None = None,
     ) -> None:
+        try:
+            self.rooms, self.start = index(rooms), index(start)
+            self.sources = tuple(sorted(set(map(index, sources))))
+        except TypeError:
+            raise InputError("rooms and start must be whole numbers, and sources a list of them") from None
         if not 1 <= rooms <= MAX_ROOMS:
             raise InputError(f"a painter problem has 1 to {MAX_ROOMS:,} rooms, not {rooms:,}")
-        pairs = np.asarray(edges)
-        if pairs.size and (pairs.ndim != 2 or pairs.shape[1] != 2 or pairs.dtype.kind not in "iu"):
-            raise InputError("edges must be pairs of room numbers")
-        pairs = np.sort(pairs.astype(np.int64).reshape(-1, 2), axis=1)
-        self.rooms, self.start = int(rooms), int(start)
-        self.sources = tuple(sorted({int(source) for source in sources}))
+        pairs = _sorted_pairs(edges)
         self.positions = dict(positions or {})
         if not self.sources:
             raise InputError("a painter problem needs at least one source room")
@@ -109,6 +111,14 @@ class Painter(Problem[Plan]):
 
     def __repr__(self) -> str:
         return f"<Painter: {self.rooms} rooms, {len(self.edges)} edges, {len(self.sources)} sources>"
+
+
+def _sorted_pairs(edges: ArrayLike) -> NDArray[np.int64]:
+    with suppress(ValueError):
+        pairs = np.asarray(edges)
+        if not pairs.size or (pairs.shape[1:] == (2,) and pairs.dtype.kind in "iu"):
+            return np.sort(pairs.astype(np.int64).reshape(-1, 2), axis=1)
+    raise InputError("edges must be pairs of room numbers")
 
 
 class Painting:
