@@ -19,7 +19,7 @@ def starved_sets(network: Network, used: Floats, demands: Floats, targets: Ints,
     """Return a row for each set found. The network's arcs are reversed, and the targets' demands descend."""
     nodes, count = len(demands), len(used)
     sides, work = np.zeros((_MOST_SETS, nodes), bool), np.zeros((4, nodes), np.int64)
-    creep = (network.given < count) * min(_CREEP, 0.1 / (count + 1))
+    creep = np.where(network.given < count, min(_CREEP, 0.1 / (count + 1)), 0.0)
     capacities, supplied = (
         np.append(used, np.zeros(count))[network.given],
         mask_of(roots, nodes).astype(np.int64),
