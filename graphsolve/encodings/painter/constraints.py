@@ -27,7 +27,9 @@ def encode(problem: Painter, request: Request) -> ConstraintEncoding[Plan] | Imp
 
         model = TripModel(problem)
         # With no duals a trip's reduced cost is its length, and each of its three legs is a path.
-        listed = list_trips(model, model.rows, np.zeros(model.rows.size), 3 * problem.rooms, _MOST_TRIPS[request.backend])
+        listed = list_trips(
+            model, model.rows, np.zeros(model.rows.size), 3 * problem.rooms, _MOST_TRIPS[request.backend]
+        )
         if listed is not None:
             return encode_trips(model, model.ends.plus(listed), model.rows)
     return encode_legs(problem)

@@ -33,7 +33,10 @@ def plan(problem: Painter, search: Search[Plan]) -> list[Job]:
         return [Job(_JOB, ("prove",), threads)]
     # A named solver can use several threads. The others each anneal from a seed of their own.
     proving = 1 if search.settings.backend == "auto" else threads // 2
-    return [Job(_JOB, ("prove",), proving), *(Job(_JOB, ("improve", rank)) for rank in range(threads - proving))]
+    return [
+        Job(_JOB, ("prove",), proving),
+        *(Job(_JOB, ("improve", rank)) for rank in range(threads - proving)),
+    ]
 
 
 def begin(problem: Painter, search: Search[Plan], quick: bool) -> None:

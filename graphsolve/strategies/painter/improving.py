@@ -31,7 +31,9 @@ _OFFERING_SHARE = 0.15
 
 def improving_steps(problem: Painter, search: Search[Plan], seed: int) -> Iterator[None]:
     """Anneal the search's best plan, without end."""
-    floor = Floor(problem.edges, np.array(problem.is_source), np.ones(problem.rooms, bool), problem.start, None)
+    floor = Floor(
+        problem.edges, np.array(problem.is_source), np.ones(problem.rooms, bool), problem.start, None
+    )
     if not fits(floor):
         yield from _by_stretches(problem, search, floor, seed)
     annealer, walk = Annealer(floor, seed), best_walk(search)

@@ -19,7 +19,9 @@ def work(problem: Painter, search: Search[Plan], role: str, rank: int = 0) -> No
         begin(problem, search, quick=False)
     roles = role.split()
     seed = search.settings.seed + (rank << 32)
-    improving = _improving(problem, search, seed if "improve" in roles else seed + (1 << 31), "improve" in roles)
+    improving = _improving(
+        problem, search, seed if "improve" in roles else seed + (1 << 31), "improve" in roles
+    )
     if "prove" in roles and not search.done:
         from graphsolve.strategies.painter.proving import proving_steps
 

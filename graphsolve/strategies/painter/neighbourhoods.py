@@ -37,7 +37,9 @@ class Neighbourhoods:
         kept = model.ends_of(walk).plus(model.trips_of(walk))
         # Free the rooms around one, with their partners. Each is worth its share of its present trip.
         free = np.zeros(model.rooms + 1, bool)
-        free[list(model.ways(int(self._random.integers(model.rooms)), [True] * model.rooms))[: self._rooms]] = True
+        free[
+            list(model.ways(int(self._random.integers(model.rooms)), [True] * model.rooms))[: self._rooms]
+        ] = True
         painted = kept.fields[:, [FIRST, SECOND]]
         free[painted[free[painted].any(1)]] = True
         duals = np.zeros(model.rows.size)

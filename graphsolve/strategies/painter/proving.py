@@ -33,7 +33,7 @@ def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[None]:
         with suppress(UnsupportedError):
             solvers.run(problem, search, backend)
         return
-    tree = TreeSearch(root)
+    tree = TreeSearch(root, search.settings.seed)
     while not search.done:
         target = int(search.bound or 0) - actions
         if (trips := root.trips_within(target, _MOST_TRIPS)) is None:
@@ -44,7 +44,9 @@ def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[None]:
                     search.offer(plan_from_walk(problem, walk), BRANCH_AND_CUT)
                     return
                 yield
-        elif not solvers.solve(encode_trips(model, model.ends.plus(trips), root.rows, target), search, backend):
+        elif not solvers.solve(
+            encode_trips(model, model.ends.plus(trips), root.rows, target), search, backend
+        ):
             return
         if not search.settled:
             search.prove_bound(target + 1 + actions, BRANCH_AND_CUT if backend == "auto" else backend)

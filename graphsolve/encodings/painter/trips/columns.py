@@ -115,7 +115,9 @@ def holds(sets: Bits, index: int, room: int) -> int:
 
 
 @compiled
-def _coefficients(kinds: NDArray[np.int64], sets: Bits, fields: NDArray[np.int64], needs: Bits) -> NDArray[np.int8]:
+def _coefficients(
+    kinds: NDArray[np.int64], sets: Bits, fields: NDArray[np.int64], needs: Bits
+) -> NDArray[np.int8]:
     result = np.empty((len(fields), len(kinds)), np.int8)
     for trip in range(len(fields)):
         origin, first, second = fields[trip, ORIGIN], fields[trip, FIRST], fields[trip, SECOND]

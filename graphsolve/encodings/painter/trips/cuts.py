@@ -5,13 +5,10 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from graphsolve.jit import compiled
 from graphsolve.encodings.painter.trips.columns import (
-    CLOSING,
     FINISHES,
     FIRST,
     NOWHERE,
-    ORIGIN,
     PAIRS,
     SECOND,
     Rows,
@@ -20,6 +17,7 @@ from graphsolve.encodings.painter.trips.columns import (
     rows_of,
     unpacked,
 )
+from graphsolve.jit import compiled
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -35,7 +33,10 @@ def broken_cuts(trips: Trips, used: Floats, is_source: Masks, most: int, seed: i
     trip_of_need, needed = np.nonzero(unpacked(trips.needs, rooms))
     trip_of_paint, slot = np.nonzero(paints != NOWHERE)
     needs = _lists(trip_of_need, needed, trips.size)
-    needers, painters = _lists(needed, trip_of_need, rooms), _lists(paints[trip_of_paint, slot], trip_of_paint, rooms)
+    needers, painters = (
+        _lists(needed, trip_of_need, rooms),
+        _lists(paints[trip_of_paint, slot], trip_of_paint, rooms),
+    )
     noise = np.random.default_rng(seed).random(rooms)
     clusters = _worst(*_grow_clusters(needs, needers, painters, used, is_source, noise), most)
     odd_sets = _worst(*_grow_odd_sets(painters, fields, used, is_source), most)
@@ -50,7 +51,7 @@ def _lists(keys: NDArray[np.intp], items: NDArray[np.intp], count: int) -> tuple
 
 
 def _worst(sets: Masks, violations: Floats, most: int) -> NDArray[np.uint64]:
-    broken = np.flatnonzero(violations > _VIOLATION)
+    broken = np.flatnonzero(violations > 0)
     ranked = packed(sets[broken[np.argsort(-violations[broken], kind="stable")]])
     distinct = {bits.tobytes(): index for index, bits in enumerate(ranked)}
     return ranked[list(distinct.values())[:most]]
@@ -67,7 +68,7 @@ def _grow_clusters(
 ) -> tuple[Masks, Floats]:
     """From each room, add whichever room most lowers the use of the trips that can finish the set.
 
-    A source is grown from twice, the second time by sources alone, which finds parts that the walk never leaves.
+    Violations are per room of the set, as small sets raise the bound most. A source is grown from twice, the second time by sources alone, which finds parts that the walk never leaves.
     """
     rooms = len(is_source)
     sets, violations = np.zeros((2 * rooms, rooms), np.bool_), np.zeros(2 * rooms)
@@ -94,8 +95,8 @@ def _grow_clusters(
                     for need in range(needs[0][trip], needs[0][trip + 1]):
                         gain[needs[1][need]] += used[trip]
             count = kept
-            if 1 - total > violations[seed] + 1e-6:
-                violations[seed], best_size = 1 - total, size
+            if 1 - total > _VIOLATION and (1 - total) / size > violations[seed] + 1e-6:
+                violations[seed], best_size = (1 - total) / size, size
             room, least = -1, np.inf
             for index in range(count):
                 for need in range(needs[0][finishers[index]], needs[0][finishers[index] + 1]):
@@ -115,7 +116,9 @@ def _grow_clusters(
 
 
 @compiled
-def _grow_odd_sets(painters: tuple[Ints, Ints], fields: Ints, used: Floats, is_source: Masks) -> tuple[Masks, Floats]:
+def _grow_odd_sets(
+    painters: tuple[Ints, Ints], fields: Ints, used: Floats, is_source: Masks
+) -> tuple[Masks, Floats]:
     """From each room, add whichever room is most often painted together with one of the set."""
     rooms = len(is_source)
     sets, violations = np.zeros((rooms, rooms), np.bool_), np.zeros(rooms)
@@ -131,7 +134,7 @@ def _grow_odd_sets(painters: tuple[Ints, Ints], fields: Ints, used: Floats, is_s
                     members[size], members[index] = members[index], members[size]
             room, size = members[size], size + 1
             pairs += pull[room]
-            if size % 2 and pairs - size // 2 > violations[seed] + 1e-6:
+            if size % 2 and pairs - size // 2 > max(_VIOLATION, violations[seed] + 1e-6):
                 violations[seed], best_size = pairs - size // 2, size
             for index in range(painters[0][room], painters[0][room + 1]):
                 trip = painters[1][index]

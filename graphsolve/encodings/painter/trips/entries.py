@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graphsolve.jit import compiled
 from graphsolve.encodings.painter.trips.columns import DESTINATION, NOWHERE, ORIGIN, Trips, unpacked
+from graphsolve.jit import compiled
 
 Masks = NDArray[np.bool_]
 Floats = NDArray[np.float64]
@@ -48,7 +48,9 @@ def broken_first_entries(trips: Trips, used: Floats, groups: Masks) -> list[Firs
     trip, slot, needed = np.nonzero((paints != NOWHERE)[:, :, None] & needs[:, None, :])
     pairs, link = np.unique(paints[trip, slot] * rooms + needed, return_inverse=True)
     ends = np.ascontiguousarray(trips.fields[:, [ORIGIN, DESTINATION]])
-    violations, parents, late = _search(groups, ends, paints, used, trip.copy(), link, pairs // rooms, pairs % rooms)
+    violations, parents, late = _search(
+        groups, ends, paints, used, trip.copy(), link, pairs // rooms, pairs % rooms
+    )
     found = []
     for index in np.argsort(-violations)[: min(_MOST_CUTS, (violations > _VIOLATION).sum())]:
         links = set()
@@ -79,12 +81,28 @@ def _unreached(trips: Trips, paints: Ints, needs: Masks, used: Floats) -> Masks:
 
 @compiled
 def _search(
-    groups: Masks, ends: Ints, paints: Ints, used: Floats, trip_of: Ints, link_of: Ints, tails: Ints, heads: Ints
+    groups: Masks,
+    ends: Ints,
+    paints: Ints,
+    used: Floats,
+    trip_of: Ints,
+    link_of: Ints,
+    tails: Ints,
+    heads: Ints,
 ) -> tuple[Floats, Ints, Masks]:
     """For each group, find how surely each room is late, then choose the late rooms that bar the most entries."""
     count, places = groups.shape
-    violations, parents, late = np.zeros(count), np.zeros((count, places), np.int64), np.zeros((count, places), np.bool_)
-    weight, rooted, sure, barred = np.zeros(len(tails)), np.zeros(len(tails)), np.zeros(places), np.zeros(places)
+    violations, parents, late = (
+        np.zeros(count),
+        np.zeros((count, places), np.int64),
+        np.zeros((count, places), np.bool_),
+    )
+    weight, rooted, sure, barred = (
+        np.zeros(len(tails)),
+        np.zeros(len(tails)),
+        np.zeros(places),
+        np.zeros(places),
+    )
     entries = np.empty(len(used), np.int64)
     for index in range(len(link_of)):
         weight[link_of[index]] += used[trip_of[index]]
@@ -114,7 +132,11 @@ def _search(
             best, gain = NOWHERE, 1e-6
             for index in range(size):
                 trip = entries[index]
-                if not (late[group, paints[trip, 0]] or late[group, paints[trip, 1]] or late[group, paints[trip, 2]]):
+                if not (
+                    late[group, paints[trip, 0]]
+                    or late[group, paints[trip, 1]]
+                    or late[group, paints[trip, 2]]
+                ):
                     for room in paints[trip]:
                         barred[room] += used[trip]
                         if room != NOWHERE and barred[room] - 1 + sure[room] > gain:

@@ -14,7 +14,7 @@ from graphsolve.encodings.painter.trips.columns import FINISHES, LENGTH, NOWHERE
 from graphsolve.encodings.painter.trips.cuts import broken_cuts
 from graphsolve.encodings.painter.trips.model import TripModel
 from graphsolve.encodings.painter.trips.ordering import broken_orders
-from graphsolve.encodings.painter.trips.sequencing import culprits, in_walking_order
+from graphsolve.encodings.painter.trips.sequencing import explain, in_walking_order
 from graphsolve.encodings.painter.walks import plan_from_walk
 from graphsolve.encodings.scale import Scale
 from graphsolve.tasks.painter import Plan
@@ -72,7 +72,9 @@ class _Master:
         finishing = rows.kinds == FINISHES
         constraints.add_exactly_one(self._terms(matrix[:, finishing & (rows.upper == 1)])[0])
         constraints.add_clauses(self._terms(matrix[:, finishing & (rows.upper > 1)])[0])
-        lower, upper = (limits[~finishing].clip(-UNBOUNDED, UNBOUNDED).astype(np.int64) for limits in rows[2:])
+        lower, upper = (
+            limits[~finishing].clip(-UNBOUNDED, UNBOUNDED).astype(np.int64) for limits in rows[2:]
+        )
         constraints.add_linear(*self._terms(matrix[:, ~finishing]), lower, upper)
 
     def separate(self, values: Values, cuts: Constraints) -> None:
@@ -82,15 +84,18 @@ class _Master:
             return
         trips, is_source = self.trips.take(columns), self._trip_model.is_source
         used = (values[self.chosen] * self.times)[columns].astype(float)
-        rows, orders = broken_cuts(trips, used, is_source, _CUTS_PER_ROUND, 0), broken_orders(trips, used, is_source)
+        rows, orders = (
+            broken_cuts(trips, used, is_source, _CUTS_PER_ROUND, 0),
+            broken_orders(trips, used, is_source),
+        )
         self.add_rows(cuts, rows)
         for order in orders:
             coefficients, lower = order.over(self.trips)
             cuts.add_linear(*self._terms(coefficients[:, None]), lower=lower)
         if whole and not rows.size and not orders:
-            blamed = np.unique(culprits(self.trips, np.repeat(columns, self.times[columns])))
-            others = np.setdiff1d(np.flatnonzero(self.trips.changes_source), blamed)
-            cuts.add_clauses([join([-self.chosen[blamed], self.chosen[others]])])
+            blamed, merged = explain(self.trips, np.repeat(columns, self.times[columns]))
+            others = np.setdiff1d(np.flatnonzero(merged.changes_source), blamed)
+            cuts.add_clauses([join([-self.chosen[np.unique(blamed)], self.chosen[others]])])
 
     def decode(self, values: Values) -> Plan:
         ordered = self._ordered(np.flatnonzero(values[self.chosen]))

@@ -56,7 +56,9 @@ class TripModel:
         stops = [step for step, room in enumerate(walk) if self.problem.is_source[room]]
         last_rooms = [NOWHERE, NOWHERE, *dict.fromkeys(walk[stops[-1] + 1 :])][-2:]
         opening = [NOWHERE, walk[stops[0]], NOWHERE, NOWHERE, 0, stops[0]]
-        return self._needing_nothing([opening, [walk[stops[-1]], NOWHERE, *last_rooms, 1, len(walk) - 1 - stops[-1]]])
+        return self._needing_nothing(
+            [opening, [walk[stops[-1]], NOWHERE, *last_rooms, 1, len(walk) - 1 - stops[-1]]]
+        )
 
     def walk_of(self, trips: Trips) -> list[int]:
         """Join trips that are in a feasible order into a walk from the start."""
@@ -100,7 +102,11 @@ class TripModel:
         start = self.problem.start
         ways = {start: ()} if self.is_source[start] else self.ways(start, (~self.is_source).tolist())
         return self._needing_nothing(
-            [[NOWHERE, room, NOWHERE, NOWHERE, 0, len(way)] for room, way in ways.items() if self.is_source[room]]
+            [
+                [NOWHERE, room, NOWHERE, NOWHERE, 0, len(way)]
+                for room, way in ways.items()
+                if self.is_source[room]
+            ]
         )
 
     def _final_trips(self) -> Trips:
@@ -111,7 +117,11 @@ class TripModel:
             for one in neighbours[source]:
                 if not self.is_source[one]:
                     fields.append([source, NOWHERE, NOWHERE, one, 1, 1])
-                    fields += [[source, NOWHERE, one, two, 1, 2] for two in neighbours[one] if not self.is_source[two]]
+                    fields += [
+                        [source, NOWHERE, one, two, 1, 2]
+                        for two in neighbours[one]
+                        if not self.is_source[two]
+                    ]
         return self._needing_nothing(fields)
 
     def _needing_nothing(self, fields: list[list[int]]) -> Trips:

@@ -83,7 +83,9 @@ def broken_orders(trips: Trips, used: NDArray[np.float64], is_source: Masks) -> 
                 found[room, needed] = violation, group, partners[excess[:, needed].argmax()]
     worst = sorted(found, key=lambda pair: -found[pair][0])[:_MOST_CUTS]
     spread = groups[:, number]
-    return [Precedence(int(room), int(needed), *spread[list(found[room, needed][1:])]) for room, needed in worst]
+    return [
+        Precedence(int(room), int(needed), *spread[list(found[room, needed][1:])]) for room, needed in worst
+    ]
 
 
 def _groups_entered_once(flow: NDArray[np.float64]) -> Masks:

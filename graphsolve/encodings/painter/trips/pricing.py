@@ -12,20 +12,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from graphsolve.jit import compiled, inlined, lowest_bit
 from graphsolve.encodings.painter.trips.columns import (
-    BALANCE,
-    FINISHES,
     LENGTH,
     NOWHERE,
-    PAIRS,
     Bits,
     Rows,
     Trips,
-    packed,
-    unpacked,
 )
 from graphsolve.encodings.painter.trips.model import TripModel
+from graphsolve.encodings.painter.trips.prices import Prices, optimistic_costs, prices_of, worth
+from graphsolve.jit import compiled
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -44,17 +40,6 @@ class Priced(NamedTuple):
     complete: bool
 
 
-class _Prices(NamedTuple):
-    """The duals, by room. `member` and `odd` have a last line of zeros for NOWHERE."""
-
-    paint: Floats
-    balance: Floats
-    member: Bits
-    rewards: Floats
-    odd: Bits
-    penalties: Floats
-
-
 def price(model: TripModel, rows: Rows, duals: Floats, rivals: int = _MAX_LABELS) -> Priced:
     """Return, for each room, the best trip that paints it last, if its reduced cost is negative.
 
@@ -70,29 +55,16 @@ def list_trips(model: TripModel, rows: Rows, duals: Floats, threshold: float, mo
         return None
     fields = trips.fields
     ends = (fields[:, 0] * model.rooms + fields[:, 1]) * 2 + fields[:, 4]
-    groups = (ends * (model.rooms + 1) + fields[:, 2:4].min(1) + 1) * (model.rooms + 1) + fields[:, 2:4].max(1) + 1
+    groups = (
+        (ends * (model.rooms + 1) + fields[:, 2:4].min(1) + 1) * (model.rooms + 1) + fields[:, 2:4].max(1) + 1
+    )
     order = np.lexsort([np.bitwise_count(trips.needs).sum(1), fields[:, LENGTH], groups])
     return trips.take(order[_undominated(groups[order], trips.needs[order])])
 
 
-def _search(
-    model: TripModel, rows: Rows, duals: Floats, threshold: float, most: int, rivals: int
-) -> Priced:
-    rooms, fixed = model.rooms, model.rows.size
-    is_cut = np.arange(rows.size) >= fixed
-    rewarded, penalised = (is_cut & (rows.kinds == kind) & (duals != 0) for kind in (FINISHES, PAIRS))
-    clusters, rewards = unpacked(rows.sets[rewarded], rooms + 1), duals[rewarded]
-    if most:
-        # With a mark for each room as well, a label is dominated only by one that crosses fewer rooms.
-        clusters = np.concatenate([np.eye(rooms, rooms + 1, dtype=bool), clusters])
-        rewards = np.concatenate([np.zeros(rooms), rewards])
-    clusters[:, rooms] = False
-    odd = unpacked(rows.sets[penalised], rooms + 1)
-    odd[:, rooms] = False
-    balance = np.zeros(rooms)
-    balance[model.sources] = duals[rows.kinds == BALANCE][:-1]
-    prices = _Prices(duals[:rooms].copy(), balance, packed(clusters.T), rewards, packed(odd.T), -duals[penalised])
-    ahead = _optimistic_costs(model.first_arc, model.head, model.is_source, model.sources, prices)
+def _search(model: TripModel, rows: Rows, duals: Floats, threshold: float, most: int, rivals: int) -> Priced:
+    rooms, prices = model.rooms, prices_of(model, rows, duals, mark_rooms=most > 0)
+    ahead = optimistic_costs(model, prices)
     slots = most or rooms + 1
     found = Trips(np.zeros((slots, 6), np.int64), np.zeros((slots, rows.sets.shape[1]), np.uint64))
     costs = np.full(slots, threshold)
@@ -103,58 +75,12 @@ def _search(
     return Priced(found.take(kept), costs[kept], complete)
 
 
-@inlined
-def _total(bits: np.uint64, word: int, values: Floats) -> float:
-    total = 0.0
-    while bits:
-        total += values[64 * word + lowest_bit(bits)]
-        bits &= bits - np.uint64(1)
-    return total
-
-
-@compiled
-def _optimistic_costs(
-    first_arc: Ints, head: Ints, is_source: NDArray[np.bool_], sources: Ints, prices: _Prices
-) -> Floats:
-    """Bound the cost still to come, by destination, by how many rooms may yet be painted, and by room.
-
-    The last room of a cluster is left for a room outside it, so each reward is credited to such steps.
-    """
-    rooms, member = len(is_source), prices.member
-    ahead = np.full((len(sources), 3, rooms), np.inf)
-    gains, queue, waiting = np.empty(len(head)), np.empty(rooms, np.int64), np.zeros(rooms, np.bool_)
-    for rank, destination in enumerate(sources):
-        for room in range(rooms):
-            for arc in range(first_arc[room], first_arc[room + 1]):
-                gains[arc] = -np.inf if room == destination else prices.paint[room]
-                for word in range(member.shape[1]):
-                    left = member[room, word] & ~member[head[arc], word] & ~member[destination, word]
-                    gains[arc] += _total(left, word, prices.rewards)
-        for layer in range(3):
-            costs, taken, added = ahead[rank, layer], 0, 0
-            while taken < rooms + added:
-                # Every room once, and then again whenever its cost has fallen.
-                room = taken if taken < rooms else queue[(taken - rooms) % rooms]
-                taken, waiting[room] = taken + 1, waiting[room] and taken < rooms
-                for arc in range(first_arc[room], first_arc[room + 1]):
-                    if is_source[room]:
-                        cost = -prices.balance[room] - max(0.0, gains[arc])
-                    else:
-                        cost = min(costs[room], ahead[rank, layer - 1, room] - gains[arc]) if layer else costs[room]
-                    other = head[arc]
-                    if 1 + cost < costs[other]:
-                        costs[other] = 1 + cost
-                        if other < taken and not waiting[other]:
-                            queue[added % rooms], waiting[other], added = other, True, added + 1
-    return ahead
-
-
 @compiled
 def _label(
     first_arc: Ints,
     head: Ints,
     is_source: NDArray[np.bool_],
-    prices: _Prices,
+    prices: Prices,
     ahead: Floats,
     found: Trips,
     costs: Floats,
@@ -183,9 +109,13 @@ def _label(
         while stage >= 0:
             # Spread the labels of this stage, which start at the room just painted.
             second, first = painted[1] if stage > 0 else NOWHERE, painted[2] if stage > 1 else NOWHERE
-            fixed = balance[destination] - (paint[second] if stage > 0 else 0) - (paint[first] if stage > 1 else 0)
+            fixed = (
+                balance[destination]
+                - (paint[second] if stage > 0 else 0)
+                - (paint[first] if stage > 1 else 0)
+            )
             for word in range(odd.shape[1]):
-                fixed += _total(odd[first, word] & odd[second, word], word, penalties)
+                fixed += worth(odd[first, word] & odd[second, word], word, penalties)
             for word in range(words):
                 # With both rooms chosen, only their rewards and the origin's are still at stake.
                 at_stake = member[first, word] | member[second, word] | of_sources[word]
@@ -195,10 +125,10 @@ def _label(
                 room, steps = labels[label, _ROOM], labels[label, _STEPS] + 1
                 cost = fixed + steps - 1
                 for word in range(words):
-                    own = room == first or room == second
+                    own = room in (first, second)
                     crossed[word] = marks[label, word] if own else marks[label, word] | member[room, word]
                     pending[word] = (member[first, word] | member[second, word]) & ~crossed[word]
-                    cost -= _total(pending[word], word, rewards)
+                    cost -= worth(pending[word], word, rewards)
                 limit = threshold if listing or stage == 0 else costs[second]
                 arcs = first_arc[room + 1] - first_arc[room]
                 if cost + ahead[rank, 2 - stage, room] >= limit or (is_source[room] and label > 0):
@@ -214,7 +144,7 @@ def _label(
                         for word in range(words):
                             lost = marks[rival, word] & ~crossed[word] & relevant[word]
                             if lost and lead >= 0:
-                                lead = -1.0 if listing else lead - _total(lost, word, rewards)
+                                lead = -1.0 if listing else lead - worth(lost, word, rewards)
                         dominated = lead >= 0
                         rival, count = labels[rival, _RIVAL], count + 1
                     work -= count
@@ -232,9 +162,11 @@ def _label(
                         total = cost + 1 - balance[other] - closing * paint[other]
                         for word in range(words):
                             if closing:
-                                total -= _total(member[other, word] & ~crossed[word] & ~pending[word], word, rewards)
+                                total -= worth(
+                                    member[other, word] & ~crossed[word] & ~pending[word], word, rewards
+                                )
                             else:
-                                total += _total(member[other, word] & pending[word], word, rewards)
+                                total += worth(member[other, word] & pending[word], word, rewards)
                         slot = listed if listing else second if stage else other if closing else rooms
                         if slot == len(costs):
                             return False
@@ -255,7 +187,11 @@ def _label(
                 label = cursor[stage]
                 room = labels[label, _ROOM]
                 cursor[stage] += 1
-                if newest[stage, room] == label and not is_source[room] and (stage == 0 or room != painted[1]):
+                if (
+                    newest[stage, room] == label
+                    and not is_source[room]
+                    and (stage == 0 or room != painted[1])
+                ):
                     stage += 1
                     painted[stage] = room
                     while label >= 0:

@@ -2,13 +2,30 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from graphsolve.encodings.painter.trips.columns import DESTINATION, FIRST, NOWHERE, ORIGIN, SECOND, Trips, unpacked
+from graphsolve.encodings.painter.trips.columns import (
+    DESTINATION,
+    FIRST,
+    NOWHERE,
+    ORIGIN,
+    SECOND,
+    Trips,
+    unpacked,
+)
+
+# Shrinking a conflict is not worth a long search: a step that cannot be settled within so many states is not taken.
+_STATES_TO_SHRINK = 2000
 
 
-def in_walking_order(trips: Trips) -> Trips | None:
+class _Undecided(Exception):
+    pass
+
+
+def in_walking_order(trips: Trips, most_states: float = np.inf) -> Trips | None:
     """Order trips so that each begins where the last ended, and none needs a painted room.
 
     A trip that is made twice stands twice, side by side. Sources are painted on their last visits, wherever those
@@ -20,11 +37,18 @@ def in_walking_order(trips: Trips) -> Trips | None:
     waits = (needs[:, fields[:, FIRST]] | needs[:, fields[:, SECOND]]).T.copy()
     copies = np.flatnonzero((fields[1:] == fields[:-1]).all(1) & (needs[1:] == needs[:-1]).all(1))
     waits[copies + 1, copies] = True
-    blockers = [int.from_bytes(line.tobytes(), "little") for line in np.packbits(waits, axis=1, bitorder="little")]
+    blockers = [
+        int.from_bytes(line.tobytes(), "little") for line in np.packbits(waits, axis=1, bitorder="little")
+    ]
     destinations = fields[:, DESTINATION].tolist()
     leaving: dict[int, list[int]] = {}
     for trip, origin in enumerate(fields[:, ORIGIN].tolist()):
         leaving.setdefault(origin, []).append(trip)
+
+    departing = {source: sum(1 << trip for trip in some) for source, some in leaving.items()}
+    arriving = dict.fromkeys(leaving, 0)
+    for trip in np.flatnonzero(trips.changes_source).tolist():
+        arriving[destinations[trip]] = arriving.get(destinations[trip], 0) | 1 << trip
 
     stack: list[tuple[int, int, list[int]]] = [(NOWHERE, (1 << trips.size) - 1, [])]
     seen = set()
@@ -32,22 +56,72 @@ def in_walking_order(trips: Trips) -> Trips | None:
         source, waiting, order = stack.pop()
         if not waiting:
             return trips.take(np.array(order))
-        ready = [trip for trip in leaving.get(source, ()) if waiting >> trip & 1 and not blockers[trip] & waiting]
+        ready = [
+            trip for trip in leaving.get(source, ()) if waiting >> trip & 1 and not blockers[trip] & waiting
+        ]
         # A round trip that is ready never does harm.
         for trip in [trip for trip in ready if destinations[trip] == source][:1] or ready:
             state = destinations[trip], waiting & ~(1 << trip)
-            if state not in seen:
+            stranded = state[0] != source and state[1] & departing[source] and not state[1] & arriving[source]
+            if len(seen) > most_states:
+                raise _Undecided
+            if not stranded and state not in seen:
                 seen.add(state)
                 stack.append((*state, [*order, trip]))
     return None
 
 
-def culprits(trips: Trips, chosen: NDArray[np.intp]) -> NDArray[np.intp]:
-    """Of chosen trips that have no order, keep those that change source and the round trips that are to blame.
+class Conflict(NamedTuple):
+    """Trips that have no order even if the sources of each part count as one.
 
-    No plan has all of these and changes source no more often.
+    No plan has all of them and no other trip from one part to another.
     """
-    for trip in chosen[~trips.changes_source[chosen]]:
-        if in_walking_order(trips.take(chosen[chosen != trip])) is None:
-            chosen = chosen[chosen != trip]
-    return chosen
+
+    blamed: NDArray[np.intp]
+    # All the trips, with each source replaced by the name of its part.
+    merged: Trips
+
+    def alike(self, trip: int) -> NDArray[np.bool_]:
+        """Tell which trips would do the same harm as a blamed one. No trip is like two different ones."""
+        fields, needs = self.merged
+        painted = np.sort(fields[:, [FIRST, SECOND]], axis=1)
+        same = (fields[:, :2] == fields[trip, :2]).all(1) & (painted == painted[trip]).all(1)
+        if painted[trip].max() == NOWHERE:
+            return np.asarray(same & (needs == needs[trip]).all(1))
+        for room in set(painted[self.blamed].ravel().tolist()) - {NOWHERE}:
+            if (needing := self.merged.needing(room))[trip]:
+                same &= needing
+        return np.asarray(same)
+
+
+def explain(trips: Trips, chosen: NDArray[np.intp]) -> Conflict:
+    """Shrink chosen trips that have no order to a small conflict, by dropping round trips and merging sources."""
+    part = np.append(np.arange(trips.fields[:, :2].max() + 1), NOWHERE)
+
+    def merge(some: Trips, parts: NDArray[np.int64]) -> Trips:
+        return Trips(np.column_stack([parts[some.fields[:, :2]], some.fields[:, 2:]]), some.needs)
+
+    def has_no_order(some: NDArray[np.intp], parts: NDArray[np.int64]) -> bool:
+        try:
+            return in_walking_order(merge(trips.take(some), parts), _STATES_TO_SHRINK) is None
+        except _Undecided:
+            return False
+
+    def drop_round_trips(kept: NDArray[np.intp]) -> NDArray[np.intp]:
+        batches = [np.unique(kept[~merge(trips.take(kept), part).changes_source])]
+        while batches:
+            batch = batches.pop()
+            rest = kept[~np.isin(kept, batch)]
+            if has_no_order(rest, part):
+                kept = rest
+            elif len(batch) > 1:
+                batches += np.array_split(batch, 2)
+        return kept
+
+    chosen = drop_round_trips(chosen)
+    for origin, destination in trips.fields[chosen, :2].tolist():
+        if NOWHERE not in (origin, destination) and part[origin] != part[destination]:
+            coarser = np.where(part == part[origin], part[destination], part)
+            if has_no_order(chosen, coarser):
+                part = coarser
+    return Conflict(drop_round_trips(chosen), merge(trips, part))

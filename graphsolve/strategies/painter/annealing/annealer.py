@@ -61,7 +61,9 @@ class Annealer:
             if self._random.random() < _SHARE_OF_NEW_ORDERS or not len(self._rooms):
                 trial, touched = self._rearranged(walk, _NEARBY_ORDER, 1)
                 touched[self._state["near"][np.flatnonzero(touched), :_ROOMS_BESIDE_A_LINK]] = True
-                trial = self._annealed(trial, np.flatnonzero(touched & self._paintable), _AFTER_NEW_ORDER, walk)
+                trial = self._annealed(
+                    trial, np.flatnonzero(touched & self._paintable), _AFTER_NEW_ORDER, walk
+                )
             else:
                 distances = self._state["distance"][self._random.choice(self._rooms), self._rooms]
                 region = self._rooms[np.argsort(distances, kind="stable")[:_REGION_ROOMS]]

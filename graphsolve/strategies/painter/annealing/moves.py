@@ -52,7 +52,14 @@ def _redo(state: State, room: int, split: bool) -> None:
     """Find a new way and time for a room's trip, perhaps leaving the room to a round trip of its own."""
     trip = state.owner[room]
     drop(state, trip)
-    want(state, trip, state.origin[trip], state.destination[trip], _partner(state, trip, room), NONE if split else room)
+    want(
+        state,
+        trip,
+        state.origin[trip],
+        state.destination[trip],
+        _partner(state, trip, room),
+        NONE if split else room,
+    )
     want(state, trip, 0, 0, room if split else NONE, NONE)
 
 
@@ -117,7 +124,11 @@ def _propose(state: State, room: int) -> None:
     else:
         source = state.near_sources[near, below(state, 1 + below(state, NEAR_SOURCES))]
         # Trips that paint nothing are met only as users of a room.
-        user = some_user(state, source if kind & 1 else near, 0.0, np.inf, False) if kind & 2 else state.owner[room]
+        user = (
+            some_user(state, source if kind & 1 else near, 0.0, np.inf, False)
+            if kind & 2
+            else state.owner[room]
+        )
         if user == CLOSED:
             return
         if kind < _JOIN_USER:

@@ -117,7 +117,11 @@ def _shuffle(state: State, atlas: Atlas, order: Order, movable: int, result: Ord
         middle, high = index if order[index] == source else middle, index if order[index] == other else high
     low, middle, high = low + below(state, 2), middle + below(state, 2), high + below(state, 2)
     high = movable if below(state, 8) == 0 else high
-    low, middle, high = min(low, middle, high), max(min(low, middle), min(max(low, middle), high)), max(low, middle, high)
+    low, middle, high = (
+        min(low, middle, high),
+        max(min(low, middle), min(max(low, middle), high)),
+        max(low, middle, high),
+    )
     if high > movable:
         return False
     turn_first, turn_second = below(state, 2), below(state, 2)
@@ -133,7 +137,14 @@ def _shuffle(state: State, atlas: Atlas, order: Order, movable: int, result: Ord
 
 @compiled
 def reorder(
-    state: State, atlas: Atlas, order: Order, movable: int, proposals: int, changes: int, hot: float, cold: float
+    state: State,
+    atlas: Atlas,
+    order: Order,
+    movable: int,
+    proposals: int,
+    changes: int,
+    hot: float,
+    cold: float,
 ) -> None:
     """Anneal the first `movable` places of an order by its estimated cost, stopping after so many changes."""
     trial = order.copy()
@@ -141,7 +152,9 @@ def reorder(
     for proposal in range(proposals if movable > 1 else 0):
         if not _shuffle(state, atlas, order, movable, trial):
             continue
-        allowed = -(hot + (cold - hot) * proposal / proposals) * np.log((1 + below(state, 1 << 20)) / (1 << 20))
+        allowed = -(hot + (cold - hot) * proposal / proposals) * np.log(
+            (1 + below(state, 1 << 20)) / (1 << 20)
+        )
         trial_length = _length(state, atlas, trial)
         if trial_length > length + allowed + _MOST_EXTRA_LENGTH:
             continue

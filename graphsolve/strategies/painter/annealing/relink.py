@@ -44,7 +44,9 @@ def _fetch_orphans(
 
 
 @compiled
-def relink(state: State, atlas: Atlas, walk: Walk, old: Order, new: Order, touched: NDArray[np.bool_]) -> Walk:
+def relink(
+    state: State, atlas: Atlas, walk: Walk, old: Order, new: Order, touched: NDArray[np.bool_]
+) -> Walk:
     """Return a walk in the new order that visits every room, but needs repair. Mark the links that changed.
 
     Each source keeps the round trips of its last visit, and the link from its predecessor if that is the same.

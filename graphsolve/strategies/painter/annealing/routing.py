@@ -38,11 +38,19 @@ def _walk_leg(state: State, trip: int, here: int, goal: int, shut: int, also_shu
             other = state.head[low + high - 1 - arc if backwards else arc]
             extra = steps + 1 + remaining[other] - least
             # Only another door of a source can add more than 2, and such a detour hardly ever pays.
-            if extra > min(state.slack, level + 2) or (state.visited[other] == state.visit and state.reached_in[other] <= steps + 1):
+            if extra > min(state.slack, level + 2) or (
+                state.visited[other] == state.visit and state.reached_in[other] <= steps + 1
+            ):
                 continue
-            if other != goal and (state.time[state.owner[other]] <= time or other == shut or other == also_shut):
+            if other != goal and (
+                state.time[state.owner[other]] <= time or other in (shut, also_shut)
+            ):
                 continue
-            state.visited[other], state.reached_in[other], state.came_from[other] = state.visit, steps + 1, room
+            state.visited[other], state.reached_in[other], state.came_from[other] = (
+                state.visit,
+                steps + 1,
+                room,
+            )
             if extra == level:
                 state.stacks[extra % 3, now] = other
                 now += 1
@@ -85,5 +93,3 @@ def route(state: State, before: int, origin: int, destination: int, one: int, ot
         return CLOSED
     state.length[trip] = distance[START, destination] if origin == START else state.steps[trip]
     return trip
-
-

@@ -113,7 +113,9 @@ def new_state(floor: Floor, seed: int) -> State:
     state["head"][: len(arcs)] = arcs[:, 1]
     state["is_source"][:rooms], state["needs_paint"][:rooms] = is_source, needs_paint
     distance = state["distance"]
-    distance[:rooms, :rooms] = distance[NONE:, :rooms] = distance[:rooms, NONE:] = distance[NONE:, NONE:] = FAR
+    distance[:rooms, :rooms] = distance[NONE:, :rooms] = distance[:rooms, NONE:] = distance[NONE:, NONE:] = (
+        FAR
+    )
     distance[slice(rooms) if end is None else end, END] = 0
     _measure(state)
     return state

@@ -34,10 +34,16 @@ class Stretches:
         number[rooms] = np.arange(len(rooms))
         edges = number[floor.edges]
         stop = None if end == len(self._walk) - 1 else int(piece[-1])
-        part = Floor(edges[edges.min(1) >= 0], floor.is_source[rooms], self._last[rooms] <= end, int(piece[0]), stop)
+        part = Floor(
+            edges[edges.min(1) >= 0], floor.is_source[rooms], self._last[rooms] <= end, int(piece[0]), stop
+        )
         if fits(part):
             annealer = Annealer(part, seed)
-            trials = [annealer.afresh(piece, _FIRST_EFFORT)] if afresh else islice(annealer.refinements(piece), _REFINEMENTS)
+            trials = (
+                [annealer.afresh(piece, _FIRST_EFFORT)]
+                if afresh
+                else islice(annealer.refinements(piece), _REFINEMENTS)
+            )
             self._pieces[span] = rooms[min([piece, *trials], key=len)]
 
     def walk(self) -> Walk:

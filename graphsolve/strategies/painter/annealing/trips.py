@@ -63,7 +63,12 @@ def new_trip(state: State, origin: int, destination: int) -> int:
 def link(state: State, trip: int, before: int) -> None:
     """Put a trip into the list, and give it a time between its neighbours'."""
     after = state.previous[before]
-    state.previous[trip], state.next[trip], state.next[after], state.previous[before] = after, before, trip, trip
+    state.previous[trip], state.next[trip], state.next[after], state.previous[before] = (
+        after,
+        before,
+        trip,
+        trip,
+    )
     late = state.time[after] + 2 if before == OPEN else state.time[before]
     state.time[trip] = (state.time[after] + late) / 2
     if late - state.time[after] < _CLOSEST_TIMES:
@@ -75,7 +80,10 @@ def link(state: State, trip: int, before: int) -> None:
 
 @inlined
 def unlink(state: State, trip: int) -> None:
-    state.next[state.previous[trip]], state.previous[state.next[trip]] = state.next[trip], state.previous[trip]
+    state.next[state.previous[trip]], state.previous[state.next[trip]] = (
+        state.next[trip],
+        state.previous[trip],
+    )
     state.spare[state.spares] = trip
     state.spares += 1
 
@@ -110,5 +118,3 @@ def some_user(state: State, room: int, after: float, until: float, earliest: boo
                 elif below(state, count) == 0:
                     chosen = trip
     return chosen
-
-

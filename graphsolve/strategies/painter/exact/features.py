@@ -27,7 +27,11 @@ class Feature(NamedTuple):
         """Tell which trips have the feature."""
         origin, destination, first, second, closing, _ = trips.fields.T
         found: NDArray[np.bool_] = origin != destination if self.room == ANY else trips.painting(self.room)
-        for wanted, field in ((self.origin, origin), (self.destination, destination), (self.closing, closing)):
+        for wanted, field in (
+            (self.origin, origin),
+            (self.destination, destination),
+            (self.closing, closing),
+        ):
             if wanted != ANY:
                 found &= field == wanted
         if self.partner != ANY:
@@ -46,7 +50,7 @@ def fractional_features(trips: Trips, used: NDArray[np.float64]) -> dict[Feature
     for (origin, destination, first, second, closing, _), weight in zip(
         trips.fields.tolist(), used.tolist(), strict=True
     ):
-        keys = []
+        keys: list[tuple[int, ...]] = []
         if origin != destination:
             keys += [(ANY, destination, ANY, ANY, ANY), (origin, destination, ANY, ANY, ANY)]
             if closing:

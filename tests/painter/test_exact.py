@@ -1,0 +1,174 @@
+"""The trip model's proofs, against exhaustive search."""
+
+import random
+from collections import Counter
+from functools import cache
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from graphsolve.encodings.painter.trips import cuts, ordering
+from graphsolve.encodings.painter.trips.columns import FINISHES, LENGTH, NOWHERE, PAIRS, Trips, packed
+from graphsolve.encodings.painter.trips.model import TripModel
+from graphsolve.encodings.painter.trips.pricing import list_trips, price
+from graphsolve.encodings.painter.trips.sequencing import explain, in_walking_order
+from graphsolve.encodings.painter.walks import plan_from_walk
+from graphsolve.search import Search
+from graphsolve.settings import Settings
+from graphsolve.strategies.painter import begin
+from graphsolve.strategies.painter.exact import branching, node
+from graphsolve.strategies.painter.exact.root import Root
+from graphsolve.strategies.painter.first_plan import Districts
+from graphsolve.strategies.painter.proving import proving_steps
+from graphsolve.strategies.painter.repair import repair
+from graphsolve.tasks.painter import Painter
+from tests.painter.reference import optimum, small_problem, small_problems
+
+
+def prove(problem, backend="auto"):
+    search = Search(problem, Settings(backend, threads=1, time_limit=300))
+    begin(problem, search, quick=False)
+    if not search.done:
+        for _ in proving_steps(problem, search):
+            if search.done:
+                break
+    return search
+
+
+def crowded_problem(seed, rooms):
+    """Many sources and few circles, so that the order of walking matters."""
+    return Painter.generate(rooms, seed, sources=3 + seed % 4, density=0.15)
+
+
+@cache
+def crowded_optima():
+    return [(problem, optimum(problem)) for problem in (crowded_problem(seed, 12) for seed in range(120))]
+
+
+def random_feasible_walk(problem, chance):
+    walk, unseen = [problem.start], set(range(problem.rooms)) - {problem.start}
+    while unseen or not problem.is_source[walk[-1]]:
+        others = problem.neighbours[walk[-1]]
+        walk.append(chance.choice([room for room in others if room in unseen] or others))
+        unseen.discard(walk[-1])
+    return repair(walk, problem.is_source, [False] * problem.rooms)
+
+
+def test_every_shape_is_proved_at_the_exhaustive_optimum():
+    for problem in small_problems(1000, 9):
+        search, expected = prove(problem), optimum(problem)
+        assert (search.objective, search.bound) == (expected, expected)
+        assert (search.infeasible is not None) == (expected is None)
+
+
+@pytest.mark.parametrize("backend", ["ilp", "cpsat", "sat"])
+def test_named_back_ends_finish_the_list_of_trips(backend):
+    finished_by_solver = 0
+    for seed in range(25):
+        problem = crowded_problem(seed, 11)
+        search = prove(problem, backend)
+        assert search.objective == search.bound == optimum(problem)
+        finished_by_solver += search.incumbent.by == backend
+    assert finished_by_solver > 10
+
+
+@pytest.mark.parametrize("with_order_cuts", [True, False])
+def test_order_cuts_and_conflicts_each_keep_the_optimum(monkeypatch, with_order_cuts):
+    """Without the cuts on walking order, the conflicts must do their work."""
+    seen = Counter()
+
+    def orders(*arguments):
+        found = ordering.broken_orders(*arguments) if with_order_cuts else []
+        seen.update(type(cut).__name__ for cut in found)
+        return found
+
+    def conflict(*arguments):
+        seen["conflict"] += 1
+        return explain(*arguments)
+
+    monkeypatch.setattr(node, "broken_orders", orders)
+    monkeypatch.setattr(branching, "explain", conflict)
+    for problem, expected in crowded_optima():
+        search = prove(problem)
+        assert search.objective == search.bound == expected
+    assert seen["FirstEntry" if with_order_cuts else "conflict"] >= 3
+
+
+def test_no_cut_removes_a_plan(monkeypatch):
+    """Cuts are collected on problems too large to search, and held against random plans and the best one."""
+    seen, chance = Counter(), random.Random(0)
+    for seed in range(25):
+        problem, sets, orders = crowded_problem(seed, 36), [], []
+
+        def keep_sets(*arguments, sets=sets):
+            sets.append(cuts.broken_cuts(*arguments))
+            return sets[-1]
+
+        def keep_orders(*arguments, orders=orders):
+            with monkeypatch.context() as patch:
+                patch.setattr(ordering, "broken_first_entries", lambda *_: [])
+                orders += ordering.broken_orders(*arguments)
+            orders += (found := ordering.broken_orders(*arguments))
+            return found
+
+        monkeypatch.setattr("graphsolve.strategies.painter.exact.root.broken_cuts", keep_sets)
+        monkeypatch.setattr(node, "broken_orders", keep_orders)
+        prove(problem)
+        model = TripModel(problem)
+        seen.update(kind for rows in sets for kind in rows.kinds.tolist())
+        seen.update(type(cut).__name__ for cut in orders)
+        for _ in range(12):
+            walk = random_feasible_walk(problem, chance)
+            trips = model.ends_of(walk).plus(model.trips_of(walk))
+            for rows in (model.rows, *sets):
+                totals = rows.over(trips).sum(0)
+                assert (rows.lower <= totals).all() and (totals <= rows.upper).all()
+            for coefficients, lower in (cut.over(trips) for cut in orders):
+                assert coefficients.sum() >= lower
+    assert min(seen[kind] for kind in (FINISHES, PAIRS, "FirstEntry", "Precedence")) >= 3
+
+
+def test_pricing_and_listing_miss_no_trip():
+    """At every round's duals, both agree with the reduced costs of all trips, computed one by one."""
+    for seed in range(40):
+        problem = small_problem(seed, 14, "sparse")
+        model = TripModel(problem)
+        every = list_trips(model, model.rows, np.zeros(model.rows.size), 3 * problem.rooms, 10**6)
+        root = Root(model, Districts(problem).first_walk())
+        for _ in islice(root.rounds(), 12):
+            duals = root.lp.solve().duals
+            costs = every.fields[:, LENGTH] - root.rows.over(every) @ duals
+            assert price(model, root.rows, duals).costs.min(initial=0) == pytest.approx(
+                min(0, costs.min()), abs=1e-5
+            )
+            assert list_trips(model, root.rows, duals, 1.37, 10**6).size == (costs <= 1.37).sum()
+
+
+def test_renumbering_the_rooms_keeps_the_optimum():
+    for seed in range(6):
+        problem = Painter.generate(45, seed)
+        names = np.random.default_rng(seed).permutation(45)
+        twin = Painter(45, names[problem.edges], names[problem.start], names[list(problem.sources)])
+        first, second = prove(problem), prove(twin)
+        assert first.gap == second.gap == 0 and first.objective == second.objective
+
+
+def test_trips_that_need_each_others_rooms_have_no_order():
+    """Room 2 is painted on the way out, and the only way back needs it."""
+    needs = packed(np.array([[0, 0, 0], [1, 1, 0], [1, 1, 1], [0, 0, 0]], bool))
+    none = NOWHERE
+
+    def trips(start):
+        fields = [[none, start, none, none], [0, 1, none, 2], [1, 0, none, none], [start, none, none, none]]
+        return Trips(np.column_stack([fields, np.zeros((4, 2), int)]), needs)
+
+    assert in_walking_order(trips(0)) is None
+    assert in_walking_order(trips(1)).fields[:, 0].tolist() == [none, 1, 0, 1]
+
+
+def test_repair_makes_any_covering_walk_a_plan():
+    chance = random.Random(1)
+    for problem in small_problems(200, 9, seed=1):
+        if problem.rooms > 1 and (best := optimum(problem)) is not None:
+            assert problem.evaluate(plan_from_walk(problem, random_feasible_walk(problem, chance))) >= best

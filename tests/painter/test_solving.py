@@ -1,0 +1,138 @@
+"""The painter from problem to result: first plan, colouring, annealing and the whole run."""
+
+import csv
+from itertools import combinations, islice
+
+import numpy as np
+import pytest
+
+import graphsolve
+from graphsolve.encodings.painter import colouring
+from graphsolve.encodings.painter.walks import plan_from_walk
+from graphsolve.search import Search
+from graphsolve.settings import SOLVERS, Settings
+from graphsolve.strategies.painter import begin
+from graphsolve.strategies.painter.annealing.annealer import Annealer
+from graphsolve.strategies.painter.annealing.state import Floor
+from graphsolve.strategies.painter.annealing.stretches import Stretches
+from graphsolve.strategies.painter.first_plan import Districts
+from graphsolve.strategies.painter.improving import improving_steps
+from graphsolve.strategies.painter.neighbourhoods import Neighbourhoods
+from graphsolve.tasks.painter import Painter
+from tests.painter.reference import (
+    infeasible_problems,
+    literal_optimum,
+    optimum,
+    small_problem,
+    small_problems,
+)
+
+
+def whole_floor(problem):
+    return Floor(
+        problem.edges, np.array(problem.is_source), np.ones(problem.rooms, bool), problem.start, None
+    )
+
+
+def length(problem, walk):
+    return problem.evaluate(plan_from_walk(problem, walk))
+
+
+def begun(problem, backend="auto"):
+    search = Search(problem, Settings(backend, threads=1, time_limit=300))
+    begin(problem, search, quick=False)
+    return search
+
+
+def test_auto_equals_search_over_the_literal_rules():
+    for problem in small_problems(40, 5, seed=2):
+        result = graphsolve.solve(problem, time_limit=120)
+        assert result.objective == result.bound == literal_optimum(problem)
+        assert result.notes == problem.notes
+
+
+@pytest.mark.parametrize("backend", ["auto", *SOLVERS])
+def test_infeasible_problems_say_why(backend):
+    reasons = ["disconnected", "disconnected", "four colours", "four colours"]
+    for problem, reason in zip(infeasible_problems(), reasons, strict=True):
+        result = graphsolve.solve(problem, backend, time_limit=120)
+        assert result.status == "infeasible" and reason in result.reason
+
+
+def test_the_first_plan_and_bound_enclose_the_optimum():
+    for problem in small_problems(400, 9, seed=3):
+        if (best := optimum(problem)) is not None:
+            search = begun(problem)
+            assert search.bound <= best <= search.objective
+
+
+def test_colourings_are_proper_with_and_without_sat(monkeypatch):
+    problems = [Painter.generate(rooms, rooms, density=1) for rooms in (4, 50, 3000)]
+    problems.append(Painter(9, [(a, b) for a, b in combinations(range(9), 2) if a % 4 != b % 4], 0, [0]))
+    for problem in problems:
+        quick = np.array(colouring.quick_colouring(problem))
+        assert (quick[problem.edges[:, 0]] != quick[problem.edges[:, 1]]).all() and set(quick) <= {0, 1, 2, 3}
+    monkeypatch.setattr(colouring, "quick_colouring", lambda _: None)
+    for problem in (problems[1].anonymous(), problems[3].anonymous()):
+        exact = np.array(colouring.colouring(problem))
+        assert (exact[problem.edges[:, 0]] != exact[problem.edges[:, 1]]).all() and set(exact) <= {0, 1, 2, 3}
+
+
+def test_every_walk_of_the_annealer_is_a_plan_and_most_are_shortest():
+    problems = [problem for problem in small_problems(70, 9, seed=4) if optimum(problem) is not None]
+    shortest = 0
+    for seed, problem in enumerate(problems):
+        annealer = Annealer(whole_floor(problem), seed)
+        walk = annealer.afresh(np.array(Districts(problem).first_walk()), 300)
+        lengths = [length(problem, trial) for trial in (walk, *islice(annealer.refinements(walk), 8))]
+        shortest += min(lengths) == optimum(problem)
+    assert shortest > 0.9 * len(problems)
+
+
+@pytest.mark.parametrize("shape", ["sparse", "tree", "path", "one source", "many sources"])
+def test_stretches_are_improved_apart_and_still_join(shape):
+    problem = small_problem(5, 150, shape)
+    walk = np.array(Districts(problem).first_walk())
+    for sweep in range(4):
+        stretches = Stretches(whole_floor(problem), walk, 25 + sweep)
+        for span in stretches.spans:
+            stretches.improve(span, sweep, afresh=sweep < 2)
+        assert length(problem, stretches.walk()) <= length(problem, walk)
+        walk = stretches.walk()
+
+
+def test_a_problem_too_large_for_the_annealer_is_still_improved():
+    problem = Painter.generate(2600, 1)
+    search = begun(problem)
+    first = search.objective
+    assert len(list(islice(improving_steps(problem, search, 0), 4))) == 4
+    assert search.objective < first
+
+
+@pytest.mark.parametrize("backend", ["ilp", "cpsat", "sat"])
+def test_a_named_solver_improves_neighbourhoods_and_claims_no_bound(backend):
+    problem = Painter.generate(60, 2)
+    search = begun(problem, backend)
+    first, bound = search.objective, search.best_bound
+    neighbourhoods = Neighbourhoods(problem, search, 0)
+    for _ in range(40):
+        if search.objective == first:
+            neighbourhoods.solve_one()
+    assert search.objective < first and search.incumbent.by == backend
+    assert search.best_bound == bound
+
+
+def test_a_plan_past_the_limit_is_refused():
+    corridor = Painter(10_000, [(room, room + 1) for room in range(9_999)], 0, [0])
+    with pytest.raises(graphsolve.InputError, match="limit"):
+        graphsolve.solve(corridor)
+
+
+def test_published_optima_are_proved(data):
+    with (data / "painter-extra/tiny/optima.csv").open() as table:
+        known = {
+            data / "painter-extra/tiny" / row["file"]: int(row["optimum"]) for row in csv.DictReader(table)
+        }
+    for path, expected in (known | {data / "painter/demo/problem.txt": 40}).items():
+        result = graphsolve.solve(graphsolve.read(path), time_limit=120)
+        assert (result.status, result.objective) == ("optimal", expected)
