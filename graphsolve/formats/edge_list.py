@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from array import array
-from collections import defaultdict
-from itertools import chain, count
+from itertools import chain
 from operator import itemgetter
 from typing import Any, NoReturn
 
@@ -18,6 +16,7 @@ from graphsolve.formats.graph_files import Contents, Options
 from graphsolve.formats.lines import is_number
 from graphsolve.formats.parameters import same_spelling
 from graphsolve.formats.table import Table
+from graphsolve.formats.words import Words
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.names import Names
 
@@ -30,8 +29,7 @@ def read_graph(text: str, options: Options) -> Contents:
     """Read the edges. Names that are whole numbers become integers."""
     table = Table(text)
     layout = find_layout(table, options)
-    words: dict[str, int] = defaultdict(count().__next__)
-    mentions = array("q")
+    mentions = Words()
     weights: list[str] = []
     widths = range(max(layout.tail, layout.head, layout.weight or 0) + 1, layout.width + 1)
     for block in table.blocks(layout.skipped):
@@ -39,15 +37,16 @@ def read_graph(text: str, options: Options) -> Contents:
         if not set(map(len, rows)).issubset(widths):
             _refuse_width(table, layout, widths)
         pairs = chain.from_iterable(map(itemgetter(layout.tail, layout.head), rows))
-        mentions.extend(map(words.__getitem__, pairs))
+        mentions.add(list(pairs))
         if layout.weight is not None:
             weights.extend(map(itemgetter(layout.weight), rows))
+    words, numbers = mentions.numbered()
     if not words:
         raise InputError("the file lists no edges")
     # Several words may spell one name.
     spelt = _typed_names([word.strip() for word in words])
     names = Names(dict.fromkeys(spelt))
-    ends = names.find_all(spelt)[np.asarray(mentions).reshape(-1, 2).T]
+    ends = (numbers if len(names) == len(spelt) else names.find_all(spelt)[numbers]).reshape(-1, 2).T
     if "" in names:
         blank = int((ends == names.find("")).any(axis=0).argmax())
         layout.line(table, blank).refuse("a node's name is missing")

@@ -10,6 +10,7 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from graphsolve.errors import InputError
+from graphsolve.tasks.arrays import repeats
 from graphsolve.tasks.limits import MAX_NODES, check_size
 from graphsolve.tasks.weights import Floats, Ints
 
@@ -134,8 +135,7 @@ class Block:
         """Return rows of a node and its values as one row of values per node."""
         table = self.table(*widths)
         nodes = self.nodes(table[:, :1], node_count)[:, 0]
-        _, firsts = np.unique(nodes, return_index=True)
-        for row in np.setdiff1d(np.arange(len(nodes)), firsts)[:1].tolist():
+        for row in np.flatnonzero(repeats(nodes, node_count))[:1].tolist():
             self.line(row).refuse(f"node {nodes[row] + 1} is listed twice")
         if default is None and len(nodes) < node_count:
             raise InputError(f"expected {self.form} for each of {node_count} nodes, but found {len(nodes)}")

@@ -22,6 +22,12 @@ def stable_sort(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     return packed, order
 
 
+def distinct(numbers: Ints) -> Ints:
+    """Return each number once, in order. `np.unique` hashes, which is far slower on large arrays."""
+    ordered = np.sort(numbers)
+    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+
+
 def repeats(keys: Ints, bound: int) -> Mask:
     """Mark each key that has occurred before."""
     ordered, order = stable_sort(keys, bound)

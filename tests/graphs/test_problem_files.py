@@ -324,3 +324,17 @@ def test_every_published_instance_is_read_as_its_task(data):
 def test_the_lengths_that_tsplib_publishes_to_check_distances(data, name, length):
     problem = formats.read_problem(data / "tsplib" / f"{name}.tsp")
     assert problem.evaluate(Tour(problem.graph.names)) == length
+
+
+@pytest.mark.parametrize("bits", [1, 8, 36])
+def test_names_stay_apart_when_their_hashes_collide(read, monkeypatch, bits):
+    monkeypatch.setattr("graphsolve.formats.words._HASH_BITS", bits)
+    pairs = [
+        (f"n{tail}", f"n{head}") for tail, head in np.random.default_rng(0).integers(900, size=(5000, 2))
+    ]
+    graph = read(
+        "".join(f"{tail},{head}\n" for tail, head in pairs), "edges", "mst", directed=True, source="n1"
+    ).graph
+    assert list(graph.names) == list(dict.fromkeys(name for pair in pairs for name in pair))
+    found = zip(graph.names.take(graph.tails), graph.names.take(graph.heads), strict=True)
+    assert set(found) == {(tail, head) for tail, head in pairs if tail != head}

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graphsolve.errors import InputError
+from graphsolve.tasks.arrays import distinct
 from graphsolve.tasks.base import Problem, Violation
 from graphsolve.tasks.painter.plan import COLOURS, CONTAINERS, FILL, MOVE, Plan
 
@@ -65,7 +66,7 @@ class Painter(Problem[Plan]):
         for room in (self.start, *self.sources, *self.positions, pairs.min(initial=0), pairs.max(initial=0)):
             if not 0 <= room < rooms:
                 raise InputError(f"there is no room {room}: the rooms are 0 to {rooms - 1}")
-        codes = np.unique(pairs[:, 0] * rooms + pairs[:, 1])
+        codes = distinct(pairs[:, 0] * rooms + pairs[:, 1])
         pairs = np.column_stack(np.divmod(codes, rooms))
         # Each edge once, the smaller room first, in order.
         self.edges = pairs[pairs[:, 0] != pairs[:, 1]]

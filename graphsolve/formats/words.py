@@ -1,0 +1,52 @@
+"""Numbers for the distinct words among millions."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from graphsolve.tasks.arrays import stable_sort
+from graphsolve.tasks.weights import Ints
+
+_HASH_BITS = 36
+
+
+class Words:
+    """Words without line ends, added a block at a time.
+
+    A dictionary would miss the processor's cache several times for each word. Sorting their hashes does not.
+    """
+
+    def __init__(self) -> None:
+        self._blocks: list[str] = []
+        self._hashes = [np.empty(0, np.int64)]
+
+    def add(self, words: list[str]) -> None:
+        """Append words."""
+        if words:
+            self._blocks.append("\n".join(words))
+            self._hashes.append(np.fromiter(map(hash, words), np.int64, len(words)))
+
+    def numbered(self) -> tuple[list[str], Ints]:
+        """Return the distinct words in order of first mention, and the number of each word that was added."""
+        firsts = self._first_with_same_hash()
+        spellings = np.empty(len(firsts), object)
+        collided: dict[str, int] = {}
+        start = 0
+        for block in self._blocks:
+            words = np.array(block.split("\n"), object)
+            own = firsts[start : start + len(words)]
+            new = np.flatnonzero(own == start + np.arange(len(words)))
+            spellings[start + new] = words[new]
+            for place in np.flatnonzero(spellings[own] != words).tolist():
+                own[place] = collided.setdefault(words[place], start + place)
+                spellings[own[place]] = words[place]
+            start += len(words)
+        is_first = firsts == np.arange(len(firsts))
+        return spellings[is_first].tolist(), (np.cumsum(is_first) - 1)[firsts]
+
+    def _first_with_same_hash(self) -> Ints:
+        hashes, order = stable_sort(np.concatenate(self._hashes) & (2**_HASH_BITS - 1), 2**_HASH_BITS - 1)
+        starts = np.flatnonzero(np.diff(hashes, prepend=-1))
+        firsts = np.empty_like(order)
+        firsts[order] = np.repeat(order[starts], np.diff(starts, append=len(order)))
+        return firsts
