@@ -30,7 +30,7 @@ _BOOLEAN_FIELDS = {"clause": "bool_or", "at_most_one": "at_most_one", "exactly_o
 def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
     """Solve in one round or, if there are lazy constraints, in as many as they need."""
     model = encoding.model
-    proto, parameters = _build(model), _parameters(report)
+    proto, parameters = build(model), _parameters(report)
     if model.lazy:
         parameters.max_deterministic_time = _FIRST_ROUND
     cuts = Constraints()
@@ -65,7 +65,7 @@ def solve(encoding: ConstraintEncoding[Any], report: Report) -> None:
 
 def write(encoding: ConstraintEncoding[Any], path: Path) -> Scale | None:
     """Write the protocol buffer in the problem's own units: as text if the name ends in `txt`."""
-    proto, scale = _build(encoding.model), encoding.scale or Scale()
+    proto, scale = build(encoding.model), encoding.scale or Scale()
     factor = -scale.unit if scale.maximise else scale.unit
     proto.objective.scaling_factor = float(factor)
     proto.objective.offset += float(scale.offset / factor)
@@ -136,7 +136,7 @@ def _start_from_best(proto: Any, encoding: ConstraintEncoding[Any], report: Repo
         proto.objective.domain.extend([-UNBOUNDED, min(most, UNBOUNDED)])
 
 
-def _build(model: Model) -> Any:
+def build(model: Model) -> Any:
     model = with_degrees(model, circuits=False)
     for tree in model.trees:
         add_depths(model, tree)
