@@ -114,7 +114,7 @@ class _Kempe:
             )
 
     def _swap(self, seeds: list[int], pair_sum: int, barred: set[int], longest: int) -> bool:
-        """Swap the two colours that add up to `pair_sum` on the seeds' chains, unless they are long or barred."""
+        """Swap the two colours of sum `pair_sum` on the seeds' chains, unless those are long or barred."""
         colours, chain, seen = self.colours, list(seeds), set(seeds)
         for room in chain:
             self.budget -= len(self.neighbours[room])

@@ -40,7 +40,7 @@ def plan(problem: Painter, search: Search[Plan]) -> list[Job]:
 
 
 def begin(problem: Painter, search: Search[Plan], quick: bool) -> None:
-    """Offer a first plan and bound, or prove that there is no plan. If `quick`, give up rather than take long."""
+    """Offer a first plan and bound, or prove that there is no plan. If `quick`, skip slow work."""
     reason = cut_off_room(problem) if quick else obstacle(problem)
     if reason is not None:
         search.prove_infeasible("graph-check", reason)

@@ -29,8 +29,9 @@ class Districts:
     def fewest_moves(self) -> int:
         """Return a lower bound on the moves of any plan.
 
-        A trip that paints rooms at depths d >= e takes 2d moves or more, and pairing the rooms in order of depth
-        makes that sum least. The last trip need not come back, but it crosses only the two rooms that it paints.
+        A trip that paints rooms at depths d >= e takes 2d moves or more, and pairing the rooms in order of
+        depth makes that sum least. The last trip need not come back, but it crosses only the two rooms that
+        it paints.
         """
         depths = sorted(self.depth, reverse=True)
         by_depth = self.depth[self.problem.start] + 2 * sum(depths[::2]) - min(2, depths[0])
@@ -69,7 +70,7 @@ class Districts:
             walk += self._climb(far)[1:]
 
     def _backbone(self) -> list[int]:
-        """Walk from the start through every source, depth first along a minimum spanning tree of districts."""
+        """Walk through every source, depth first along a minimum spanning tree of districts."""
         borders: dict[int, list[tuple[int, int, int]]] = {source: [] for source in self.problem.sources}
         for room, other in self.problem.edges.tolist():
             if self.source[room] != self.source[other]:

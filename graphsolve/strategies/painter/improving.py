@@ -20,10 +20,11 @@ from graphsolve.tasks.painter import Painter, Plan
 
 ANNEALING = "annealing"
 
-# Proposals a room in the first passes: the first gives a fair plan at once.
-_EFFORTS = (150, 1500)
+# Proposals a room in the passes over the whole walk. The first gives a fair plan at once, and the last
+# repeats.
+_EFFORTS = (150, 1000, 6000)
 # The search starts afresh after so many refinements a room that gain nothing.
-_PATIENCE = 1.5
+_PATIENCE = 0.6
 _STRETCH_ROOMS = (500, 1000)
 # Verifying a huge plan takes long, so at most this share of the time goes to it.
 _OFFERING_SHARE = 0.15
@@ -38,7 +39,8 @@ def improving_steps(problem: Painter, search: Search[Plan], seed: int) -> Iterat
         yield from _by_stretches(problem, search, floor, seed)
     annealer, walk = Annealer(floor, seed), best_walk(search)
     for effort in _EFFORTS[:-1]:
-        _offer(problem, search, annealer.afresh(walk, effort))
+        walk = annealer.afresh(walk, effort)
+        _offer(problem, search, walk)
         yield
     while True:
         walk = annealer.afresh(walk, _EFFORTS[-1])

@@ -22,7 +22,7 @@ _MOST_TRIPS = 200_000
 
 
 def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[None]:
-    """Solve the trip LP, then look for a plan as short as the bound, and raise the bound while there is none."""
+    """Solve the trip LP, then seek a plan as short as the bound, raising it while there is none."""
     assert search.best is not None
     model, actions, backend = TripModel(problem), 2 * problem.rooms, search.settings.backend
     root = Root(model, walk_of(search.best).tolist())

@@ -1,4 +1,4 @@
-"""Any walk that visits every room can be made feasible, by fetching paint for the rooms that it leaves too soon."""
+"""Making any walk through all rooms feasible, by fetching paint for those that it leaves too soon."""
 
 from __future__ import annotations
 
@@ -23,7 +23,8 @@ def repair(walk: Sequence[int], is_source: Sequence[bool], left: MutableSequence
             if not is_source[walk[step]] and not left[walk[step]]:
                 left[walk[step]] = True
                 met.append(step)
-        # The trip itself paints the two rooms that it leaves first. Round trips from its end paint the others.
+        # The trip itself paints the two rooms that it leaves first. Round trips from its end paint the
+        # others.
         excess = len(met) - (2 if is_source[walk[begin]] else 0)
         for index in range(1 - excess % 2, excess, 2):
             for step in range(end - 1, met[index], -1):

@@ -1,1 +1,1 @@
-"""A plan as a set of trips: the columns, the rows and the cuts. `docs/painter.md` gives the argument for each."""
+"""A plan as a set of trips: columns, rows and cuts. `docs/painter.md` has the argument for each."""

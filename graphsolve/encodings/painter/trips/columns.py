@@ -16,8 +16,8 @@ ORIGIN, DESTINATION, FIRST, SECOND, CLOSING, LENGTH = range(6)
 # Stands for the origin of the opening trip, the destination of the final one, and an empty container.
 NOWHERE = -1
 
-# What a row counts: trips that paint in its set and need none of it; trips that paint two of it; and trips that
-# leave it less those that arrive.
+# What a row counts: trips that paint in its set and need none of it; trips that paint two of it; and trips
+# that leave it less those that arrive.
 FINISHES, PAIRS, BALANCE = range(3)
 
 
@@ -65,7 +65,7 @@ class Trips(NamedTuple):
 
 
 def packed(masks: NDArray[np.bool_]) -> Bits:
-    """Pack each row of a matrix into 64-bit words, with at least one bit to spare: the last stands for NOWHERE."""
+    """Pack each row of a matrix into 64-bit words. The last bit is spare, and stands for NOWHERE."""
     wide = np.zeros((len(masks), 64 * (masks.shape[1] // 64 + 1)), np.bool_)
     wide[:, : masks.shape[1]] = masks
     return np.packbits(wide, axis=1, bitorder="little").view(np.uint64)
@@ -95,7 +95,7 @@ class Rows(NamedTuple):
 
     def plus(self, more: Rows) -> Rows:
         """Return these rows followed by more."""
-        return Rows(*map(np.concatenate, zip(self, more, strict=True)))
+        return Rows._make(map(np.concatenate, zip(self, more, strict=True)))
 
     def over(self, trips: Trips) -> NDArray[np.int8]:
         """Return the coefficients, a line for each trip."""

@@ -68,11 +68,13 @@ def _grow_clusters(
 ) -> tuple[Masks, Floats]:
     """From each room, add whichever room most lowers the use of the trips that can finish the set.
 
-    Violations are per room of the set, as small sets raise the bound most. A source is grown from twice, the second time by sources alone, which finds parts that the walk never leaves.
+    Violations are per room of the set, as small sets raise the bound most. A source is grown from twice, the
+    second time by sources alone, which finds parts that the walk never leaves.
     """
     rooms = len(is_source)
     sets, violations = np.zeros((2 * rooms, rooms), np.bool_), np.zeros(2 * rooms)
-    # Each trip is marked with the last seed for which it painted in the set, and for which it needed a room of it.
+    # Each trip is marked with the last seed for which it painted in the set, and for which it needed a room
+    # of it.
     touched, spoiled, inside = np.full(len(used), -1), np.full(len(used), -1), np.full(rooms, -1)
     gain, order, finishers = np.zeros(rooms), np.empty(rooms, np.int64), np.empty(len(used), np.int64)
     for seed in range(2 * rooms):

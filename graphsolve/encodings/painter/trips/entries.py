@@ -1,4 +1,4 @@
-"""Cuts about the first trip that enters a group of sources: it paints no room that a trip there needs later."""
+"""Cuts on the first entry to a group of sources: it paints no room that a trip there needs later."""
 
 from __future__ import annotations
 
@@ -19,10 +19,10 @@ _MOST_CUTS = 12
 
 
 class FirstEntry(NamedTuple):
-    """If all links hold, the rooms at their heads are painted after the group is entered, so by no first entry.
+    """If all links hold, the rooms at their heads are painted after the group is first entered.
 
-    The link (room, needed, rooted) holds if the trip that paints the room needs the other and, if `rooted`, begins
-    or ends in the group. The room of a link that is not rooted is the head of another.
+    The link (room, needed, rooted) holds if the trip that paints the room needs the other and, if `rooted`,
+    begins or ends in the group. The room of a link that is not rooted is the head of another.
     """
 
     group: Masks
@@ -31,7 +31,8 @@ class FirstEntry(NamedTuple):
     def over(self, trips: Trips) -> tuple[NDArray[np.int8], int]:
         """Return the coefficients of the row, and its lower limit."""
         begins, ends = self.group[trips.fields[:, ORIGIN]], self.group[trips.fields[:, DESTINATION]]
-        entering, by_room = ends & ~begins, {}
+        entering = ends & ~begins
+        by_room: dict[int, Masks] = {}
         for room, needed, rooted in self.links:
             entering &= ~trips.painting(needed)
             holding = trips.needing(needed) & ((begins | ends) if rooted else True)
@@ -55,7 +56,7 @@ def broken_first_entries(trips: Trips, used: Floats, groups: Masks) -> list[Firs
     for index in np.argsort(-violations)[: min(_MOST_CUTS, (violations > _VIOLATION).sum())]:
         links = set()
         for room in np.flatnonzero(late[index]).tolist():
-            rooted = False
+            rooted = 0
             while not rooted:
                 earlier, rooted = divmod(int(parents[index, room]), 2)
                 links.add((earlier, room, bool(rooted)))
@@ -65,7 +66,7 @@ def broken_first_entries(trips: Trips, used: Floats, groups: Masks) -> list[Firs
 
 
 def _unreached(trips: Trips, paints: Ints, needs: Masks, used: Floats) -> Masks:
-    """Return the sources that stay out of reach if every much-used trip waits for those that need its rooms."""
+    """Return the sources out of reach if each trip waits for the much-used ones that need its rooms."""
     origins, destinations = trips.fields[:, ORIGIN], trips.fields[:, DESTINATION]
     reached, waiting = np.zeros(needs.shape[1] + 1, bool), np.ones(trips.size, bool)
     reached[NOWHERE] = True
@@ -90,7 +91,7 @@ def _search(
     tails: Ints,
     heads: Ints,
 ) -> tuple[Floats, Ints, Masks]:
-    """For each group, find how surely each room is late, then choose the late rooms that bar the most entries."""
+    """For each group, find how surely each room is late, and pick those that bar the most entries."""
     count, places = groups.shape
     violations, parents, late = (
         np.zeros(count),

@@ -38,7 +38,8 @@ def encode_trips(
     model, problem = master.model, trip_model.problem
     master.add_rows(model, rows)
     model.add_lazy(master.separate, fractional=True)
-    # Each room's distance from a source must be walked in any case. Leaving it out helps solvers without an LP.
+    # Each room's distance from a source must be walked in any case. Leaving it out helps solvers without an
+    # LP.
     distance = np.append(source_distances(problem), 0)
     costs = master.times * master.trips.fields[:, LENGTH] - distance[master.trips.paints].sum(1)
     model.minimise(master.chosen, costs)
@@ -60,7 +61,8 @@ def encode_trips(
 class _Master:
     def __init__(self, trip_model: TripModel, trips: Trips) -> None:
         self._trip_model, self.model = trip_model, Model()
-        # Only a trip that paints nothing can be repeated. Its further columns are the binary digits of how often.
+        # Only a trip that paints nothing can be repeated. Its further columns are the binary digits of how
+        # often.
         empty = np.flatnonzero((trips.paints == NOWHERE).all(1) & (trips.fields[:, ORIGIN] != NOWHERE))
         powers = 2 ** np.arange(1, trip_model.rooms.bit_length() + 1)
         self.trips = trips.plus(trips.take(np.repeat(empty, len(powers))))

@@ -69,7 +69,7 @@ class TripModel:
             passable = (needed | (origin == NOWHERE)) & ~self.is_source
             orders = [(first, second, destination), (second, first, destination)]
             routes = [self._route(walk[-1], goals, passable.tolist()) for goals in orders]
-            walk += min((route for route in routes if route is not None), key=len)
+            walk.extend(min([route for route in routes if route is not None], key=lambda route: len(route)))
         return walk
 
     def _route(self, start: int, goals: Sequence[int], passable: list[bool]) -> list[int] | None:

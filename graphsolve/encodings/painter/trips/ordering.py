@@ -25,10 +25,10 @@ _MOST_CUTS = 12
 
 
 class Precedence(NamedTuple):
-    """If the trip that paints `room` needs `needed`, the walk leads from that trip to the one that paints `needed`.
+    """If the painter of `room` needs `needed`, the walk leads from that trip to the painter of `needed`.
 
-    Say the one ends at a source in `early` and the other begins in `late`. Then some trip goes from `early` to
-    `late`, or the walk enters their union a second time.
+    Say the one ends at a source in `early` and the other begins in `late`. Then some trip goes from `early`
+    to `late`, or the walk enters their union a second time.
     """
 
     room: int
@@ -70,7 +70,7 @@ def broken_orders(trips: Trips, used: NDArray[np.float64], is_source: Masks) -> 
     paints = paints[:, :rooms]
     after = weights[:, origin] @ paints
     needs = unpacked(trips.needs, rooms) & ~is_source
-    found = {}
+    found: dict[tuple[int, int], tuple[float, ...]] = {}
     for group in np.unique(early):
         ending = groups[group, destination]
         partners = late[early == group]

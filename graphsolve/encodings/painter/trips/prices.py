@@ -43,7 +43,7 @@ def prices_of(model: TripModel, rows: Rows, duals: Floats, mark_rooms: bool) -> 
 
 
 def optimistic_costs(model: TripModel, prices: Prices) -> Floats:
-    """Bound the cost from a room back to any origin, by destination and by how many rooms may yet be painted."""
+    """Bound the cost from a room back to any origin, by destination and by rooms yet to paint."""
     ahead = np.full((len(model.sources), 3, model.rooms), np.inf)
     staying = np.full(model.rooms, np.inf)
     for source in model.sources:
@@ -92,7 +92,7 @@ def _add_closing(
     staying: Floats,
     ahead: Floats,
 ) -> None:
-    """Allow for painting the origin. A way from it keeps the rewards of the clusters that it does not touch."""
+    """Allow for painting the origin. A way from it keeps the rewards of the clusters that it avoids."""
     member, words = prices.member, prices.member.shape[1]
     ways, kept = np.empty((_MAX_WAYS, 3), np.int64), np.empty((_MAX_WAYS, words), np.uint64)
     newest = np.empty(len(is_source), np.int64)

@@ -49,7 +49,7 @@ def price(model: TripModel, rows: Rows, duals: Floats, rivals: int = _MAX_LABELS
 
 
 def list_trips(model: TripModel, rows: Rows, duals: Floats, threshold: float, most: int) -> Trips | None:
-    """Return every trip up to a reduced cost, but those that another can always replace, or None if too many."""
+    """Return every irreplaceable trip up to a reduced cost, or None if they are too many."""
     trips, _, complete = _search(model, rows, duals, threshold + TOLERANCE, most, _MAX_LABELS)
     if not complete:
         return None
@@ -92,7 +92,8 @@ def _label(
     paint, balance, member, rewards, odd, penalties = prices
     rooms, words = len(is_source), member.shape[1]
     labels, marks = np.empty((_MAX_LABELS, 4), np.int64), np.empty((_MAX_LABELS, words), np.uint64)
-    # Per stage, which is the number of rooms painted: each room's newest label, and where the stage's labels lie.
+    # Per stage, which is the number of rooms painted: each room's newest label, and where the stage's
+    # labels lie.
     newest, begin, cursor = np.full((3, rooms), -1), np.zeros(4, np.int64), np.zeros(3, np.int64)
     painted = np.full(3, NOWHERE)
     pending, crossed = np.zeros(words, np.uint64), np.zeros(words, np.uint64)
@@ -224,7 +225,7 @@ def _record(found: Trips, slot: int, labels: Ints, label: int, first: int, secon
 
 @compiled
 def _undominated(groups: Ints, needs: Bits) -> NDArray[np.bool_]:
-    """Among trips that differ only in their way, shortest first, keep those that need other rooms than any before."""
+    """Of trips that differ only in their way, shortest first, drop those that an earlier can replace."""
     kept, begin = np.ones(len(groups), np.bool_), 0
     for trip in range(len(groups)):
         begin = begin if groups[trip] == groups[begin] else trip

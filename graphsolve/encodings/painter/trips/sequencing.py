@@ -17,7 +17,8 @@ from graphsolve.encodings.painter.trips.columns import (
     unpacked,
 )
 
-# Shrinking a conflict is not worth a long search: a step that cannot be settled within so many states is not taken.
+# Shrinking a conflict is not worth a long search: a step that cannot be settled within so many states is
+# not taken.
 _STATES_TO_SHRINK = 2000
 
 
@@ -28,8 +29,8 @@ class _Undecided(Exception):
 def in_walking_order(trips: Trips, most_states: float = np.inf) -> Trips | None:
     """Order trips so that each begins where the last ended, and none needs a painted room.
 
-    A trip that is made twice stands twice, side by side. Sources are painted on their last visits, wherever those
-    fall.
+    A trip that is made twice stands twice, side by side. Sources are painted on their last visits, wherever
+    those fall.
     """
     fields = trips.fields
     needs = unpacked(trips.needs, 64 * trips.needs.shape[1])
@@ -51,7 +52,7 @@ def in_walking_order(trips: Trips, most_states: float = np.inf) -> Trips | None:
         arriving[destinations[trip]] = arriving.get(destinations[trip], 0) | 1 << trip
 
     stack: list[tuple[int, int, list[int]]] = [(NOWHERE, (1 << trips.size) - 1, [])]
-    seen = set()
+    seen: set[tuple[int, int]] = set()
     while stack:
         source, waiting, order = stack.pop()
         if not waiting:
@@ -95,7 +96,7 @@ class Conflict(NamedTuple):
 
 
 def explain(trips: Trips, chosen: NDArray[np.intp]) -> Conflict:
-    """Shrink chosen trips that have no order to a small conflict, by dropping round trips and merging sources."""
+    """Shrink trips that have no order to a small conflict: drop round trips, and merge sources."""
     part = np.append(np.arange(trips.fields[:, :2].max() + 1), NOWHERE)
 
     def merge(some: Trips, parts: NDArray[np.int64]) -> Trips:

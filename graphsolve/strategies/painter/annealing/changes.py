@@ -1,8 +1,8 @@
 """Changing the walk, all or nothing.
 
 A move names the trips to `drop` and those it would `want` instead, which settles `state.slack` by estimates.
-`attempt` then spends from the slack whatever the real ways cost above that. A room whose trip was dropped counts
-as open until another trip paints it.
+`attempt` then spends from the slack whatever the real ways cost above that. A room whose trip was dropped
+counts as open until another trip paints it.
 """
 
 from __future__ import annotations

@@ -22,7 +22,7 @@ from graphsolve.strategies.painter.annealing.state import (
 from graphsolve.strategies.painter.annealing.trips import estimate, some_user
 
 # Of a hundred proposals, how many are of each kind or an earlier one.
-_EXCHANGE, _REDO, _SPLIT, _JOIN_USER, _ADD_STOP = 70, 73, 76, 84, 92
+_EXCHANGE, _REDO, _SPLIT, _SWAP_WITH_USER, _JOIN_USER, _ADD_STOP = 58, 61, 64, 72, 80, 88
 _MOST_TRIPS_REHOMED = 6
 _PROPOSALS_PER_TEMPERATURE = 256
 
@@ -45,6 +45,22 @@ def _exchange(state: State, room: int, other_trip: int, given: int) -> None:
     want(state, trip, state.origin[trip], state.destination[trip], _partner(state, trip, taken), given)
     kept = _partner(state, other_trip, given)
     want(state, other_trip, state.origin[other_trip], state.destination[other_trip], kept, taken)
+
+
+@compiled
+def _exchange_both(state: State, trip: int, other_trip: int) -> None:
+    """Swap all the rooms of two trips."""
+    if trip != other_trip:
+        for giver, taker in ((trip, other_trip), (other_trip, trip)):
+            drop(state, giver)
+            want(
+                state,
+                taker,
+                state.origin[taker],
+                state.destination[taker],
+                state.first[giver],
+                state.second[giver],
+            )
 
 
 @compiled
@@ -131,7 +147,9 @@ def _propose(state: State, room: int) -> None:
         )
         if user == CLOSED:
             return
-        if kind < _JOIN_USER:
+        if kind < _SWAP_WITH_USER:
+            _exchange_both(state, trip, user)
+        elif kind < _JOIN_USER:
             _exchange(state, room, user, state.second[user] if below(state, 2) else state.first[user])
         elif kind < _ADD_STOP:
             _add_stop(state, user, trip, source)

@@ -36,7 +36,7 @@ def survey(state: State) -> Atlas:
     row = np.zeros(state["rooms"], np.int64)
     row[sources] = np.arange(len(sources))
     distance = np.full((len(sources), state["rooms"]), FAR, np.int16)
-    for source, distances in zip(sources, distance, strict=True):
+    for source, distances in zip(sources.tolist(), distance, strict=True):
         search_from(state, source, distances, True)
     nearest = sources[np.argsort(distance[:, sources], axis=1, kind="stable")[:, :_NEIGHBOURS]]
     atlas = Atlas(row, distance, np.zeros_like(distance), np.ascontiguousarray(nearest))
@@ -61,8 +61,8 @@ def choose_ways(state: State, atlas: Atlas) -> None:
 def _estimated_cost(state: State, atlas: Atlas, order: Order) -> int:
     """Estimate the moves that an order adds to painting each room from its nearest source.
 
-    Going back in time, a room on a link must be painted from a source that has been met already, and each trip
-    of a link paints its two dearest rooms for nothing.
+    Going back in time, a room on a link must be painted from a source that has been met already, and each
+    trip of a link paints its two dearest rooms for nothing.
     """
     state.visit += 1
     room, cost = order[-1], 0
@@ -107,7 +107,7 @@ def _length(state: State, atlas: Atlas, order: Order) -> int:
 
 @compiled
 def _shuffle(state: State, atlas: Atlas, order: Order, movable: int, result: Order) -> bool:
-    """Cut the order at three places that lie near each other, and swap the two pieces, each either way round."""
+    """Cut the order at three nearby places, and swap the two pieces, each either way round."""
     low = below(state, movable)
     source = atlas.nearest[atlas.row[order[low]], below(state, atlas.nearest.shape[1])]
     other = atlas.nearest[atlas.row[source], below(state, atlas.nearest.shape[1])]

@@ -23,7 +23,8 @@ def last_visits(rooms: int, walk: Walk) -> NDArray[np.int64]:
 def finishing_order(state: State, walk: Walk) -> Order:
     """Return the sources in the order of their last visits."""
     last = last_visits(state["rooms"], walk)
-    return walk[np.sort(last[(state["is_source"][: len(last)] > 0) & (last >= 0)])]
+    order: Order = walk[np.sort(last[(state["is_source"][: len(last)] > 0) & (last >= 0)])]
+    return order
 
 
 @compiled
@@ -49,7 +50,8 @@ def relink(
 ) -> Walk:
     """Return a walk in the new order that visits every room, but needs repair. Mark the links that changed.
 
-    Each source keeps the round trips of its last visit, and the link from its predecessor if that is the same.
+    Each source keeps the round trips of its last visit, and the link from its predecessor if that is the
+    same.
     """
     last = last_visits(state.rooms, walk)
     follows, begins = np.full(state.rooms, -1), np.zeros(state.rooms, np.int64)

@@ -42,9 +42,7 @@ def _walk_leg(state: State, trip: int, here: int, goal: int, shut: int, also_shu
                 state.visited[other] == state.visit and state.reached_in[other] <= steps + 1
             ):
                 continue
-            if other != goal and (
-                state.time[state.owner[other]] <= time or other in (shut, also_shut)
-            ):
+            if other != goal and (state.time[state.owner[other]] <= time or other in (shut, also_shut)):
                 continue
             state.visited[other], state.reached_in[other], state.came_from[other] = (
                 state.visit,
@@ -65,7 +63,7 @@ def _walk_leg(state: State, trip: int, here: int, goal: int, shut: int, also_shu
 
 @compiled
 def route(state: State, before: int, origin: int, destination: int, one: int, other: int) -> int:
-    """Return a new trip, not yet in the list, that could come just before another. Return CLOSED if none fits."""
+    """Return a new, unlinked trip that could come just before another, or CLOSED if none fits."""
     if state.spares == 0 or state.slack < 0:
         return CLOSED
     distance = state.distance

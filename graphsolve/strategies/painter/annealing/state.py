@@ -123,7 +123,7 @@ def new_state(floor: Floor, seed: int) -> State:
 
 @compiled
 def search_from(state: State, room: int, distance: NDArray[np.int16], through_sources: bool) -> int:
-    """Fill in distances that start as FAR. Leave the rooms met in `stacks[0]`, nearest first, and count them."""
+    """Fill in distances that start as FAR. Count the rooms met, and leave them in `stacks[0]`."""
     queue, size, index = state.stacks[0], 1, 0
     queue[0], distance[room] = room, 0
     while index < size:

@@ -104,7 +104,7 @@ def last_user(state: State, room: int) -> int:
 
 @compiled
 def some_user(state: State, room: int, after: float, until: float, earliest: bool) -> int:
-    """Return the first, or else a random one, of a room's users in a span of time. Return CLOSED if it has none."""
+    """Return the first, or a random one, of a room's users in a span of time, or else CLOSED."""
     chosen, count = CLOSED, 0
     for word in range(state.words):
         bits = state.users[room, word]

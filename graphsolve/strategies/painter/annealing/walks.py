@@ -22,7 +22,7 @@ Walk = NDArray[np.int64]
 
 @compiled
 def load(state: State, walk: Walk) -> bool:
-    """Replace the trips by those of a feasible walk that begins at a source. Fail if they are too many or long."""
+    """Take the trips of a feasible walk that begins at a source. Fail if they are too many or long."""
     state.users[: state.rooms, : state.words] = 0
     state.users[START] = 0
     state.departures[:] = 0

@@ -30,7 +30,7 @@ class TreeSearch:
         self._gains: dict[Feature, tuple[float, float]] = {}
 
     def explore(self, trips: Trips, target: int) -> Iterator[list[int] | None]:
-        """Yield None for each node, and stop after yielding a walk of at most `target` moves if there is one."""
+        """Yield None for each node, and at last a walk of at most `target` moves if there is one."""
         top = Node(self._root, trips, target)
         stack: list[tuple[Node, list[Limit]]] = [(top, [])]
         conflicts, patience = 0, _FIRST_PATIENCE

@@ -15,7 +15,7 @@ _FRACTION = 1e-4
 
 
 class Feature(NamedTuple):
-    """Trips with these ends that paint these rooms. Unless it names a room, it means trips that change source."""
+    """Trips with these ends that paint these rooms. With no room, it means trips that change source."""
 
     origin: int = ANY
     destination: int = ANY

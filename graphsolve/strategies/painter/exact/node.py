@@ -97,7 +97,7 @@ class Node:
                 return choice
 
     def estimate(self, limit: Limit, iterations: int) -> float:
-        """Guess the optimum under one more limit, from a few steps of the LP as it stands. It proves nothing."""
+        """Guess the optimum under one more limit, from a few steps of the LP. It proves nothing."""
         self._lp.restore(self._saved)
         coefficients = limit.chosen[self._in_lp, None].view(np.int8)
         self._lp.add_rows(np.array([limit.lower]), np.array([limit.upper]), coefficients)

@@ -30,7 +30,7 @@ class Point(NamedTuple):
 
 
 class Relaxation:
-    """Minimise the moves. A hidden first column satisfies every row at the cost `ceiling`, so the LP is feasible."""
+    """Minimise the moves. A hidden first column, at the cost `ceiling`, keeps the LP feasible."""
 
     def __init__(self, ceiling: float) -> None:
         self._highs = highspy.Highs()

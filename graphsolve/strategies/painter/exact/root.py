@@ -79,7 +79,7 @@ class Root:
         return list_trips(self.model, rows, duals, moves - self.bound + 1e-6, most)
 
     def _update_bound(self, point: Point, priced: Priced) -> None:
-        """Each room is painted last by one trip at most, so the best reduced costs bound what trips can save."""
+        """One trip at most paints each room last, so the best reduced costs bound all savings."""
         if not priced.complete:
             return
         ends = self.model.ends
@@ -88,7 +88,7 @@ class Root:
         repeats = np.where((fields[:, SECOND] == NOWHERE) & (fields[:, CLOSING] == 0), self._most_trips, 1)
         savings = priced.costs @ repeats + 2 * min(0, end_costs.min()) - TOLERANCE * self._most_trips
         if point.dual_value + savings > self.bound:
-            self.bound, self._proof = point.dual_value + savings, (self.rows, point.duals)
+            self.bound, self._proof = float(point.dual_value + savings), (self.rows, point.duals)
 
     def _forget(self, point: Point) -> None:
         columns = (point.reduced_costs > _USELESS_COST) & (np.arange(self.trips.size) >= self._lasting)
