@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import math
+import os
 import random
 import sys
 import time
@@ -85,6 +86,10 @@ def disagreement(case: Case) -> str | None:
     return None if agrees else f"{case}: expected {best}, got {search.objective} with bound {search.bound}"
 
 
+def _silence_solvers() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+
+
 def main() -> None:
     """Print the disagreements and the counts. The exit status is 1 if there is any disagreement."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -92,7 +97,7 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=0)
     options = parser.parse_args()
     started, planned, wrong = time.monotonic(), cases(options.per_task, options.first_seed), Counter[str]()
-    with ProcessPoolExecutor(usable_cores()) as pool:
+    with ProcessPoolExecutor(usable_cores(), initializer=_silence_solvers) as pool:
         for case, fault in zip(planned, pool.map(disagreement, planned, chunksize=len(TURNS)), strict=True):
             if fault is not None:
                 wrong[case.backend] += 1

@@ -36,6 +36,7 @@ def run(sandbox):
         shutil.copy(launcher, sandbox.folder)
     (sandbox.folder / ".venv").symlink_to(sys.prefix)
     sandbox.environment["PATH"] = f"{Path(sys.executable).parent}:{sandbox.environment['PATH']}"
+    sandbox.environment["DASK_TEMPORARY_DIRECTORY"] = str(sandbox.folder)
 
     def run(language, code):
         if language == "python" and runnable(code):
