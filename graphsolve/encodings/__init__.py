@@ -6,6 +6,7 @@ A family is a package with the modules `constraints`, `asp` and `planning`. Each
 
 from typing import Any
 
+from graphsolve.collector import collector_paused
 from graphsolve.encodings.base import Encoding, Impossible, Request
 from graphsolve.lazy import load
 from graphsolve.tasks.base import Problem
@@ -22,6 +23,7 @@ _PARADIGMS = {
 }
 
 
+@collector_paused()
 def encode(problem: Problem[Any], request: Request) -> Encoding[Any] | Impossible:
     """Encode an anonymous problem for the back end that asks."""
     module = f"graphsolve.encodings.{TASKS[problem.task].family}.{_PARADIGMS[request.backend]}"

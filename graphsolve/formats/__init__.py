@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from graphsolve.collector import collector_paused
 from graphsolve.errors import InputError
 from graphsolve.files import FilePath, display_name, read_text
 from graphsolve.formats.catalog import FORMATS, GRAPH_TASKS, detect, is_feed
@@ -30,20 +30,15 @@ def _from(module: str, name: str) -> Any:
 @contextmanager
 def _reading(file: str) -> Iterator[None]:
     """Name the file in each error that does not name one."""
-    # Parsing makes millions of lists and no cycles, and the collector would scan them again and again.
-    collecting = gc.isenabled()
-    gc.disable()
     try:
-        yield
+        with collector_paused():
+            yield
     except InputError as error:
         if error.file is not None:
             raise
         raise type(error)(error.message, file, error.line, error.text) from None
     except RecursionError:
         raise InputError("the content is nested too deeply", file) from None
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def read_problem(
@@ -81,7 +76,7 @@ def read_solution(path: FilePath, problem: Problem[Any]) -> Solution:
     with _reading(file):
         text = read_text(path)
         solution: Solution
-        if _JSON_OBJECT.search(text) or problem.task not in ("painter", *GRAPH_TASKS):
+        if ("{" in text and _JSON_OBJECT.search(text)) or problem.task not in ("painter", *GRAPH_TASKS):
             record = parse_object(text)
             data = record.get("solution", record)
             if not isinstance(data, dict):

@@ -19,9 +19,14 @@ NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _COUNT = re.compile(r"[0-9]{1,18}")
 
 
+def check_length(text: str) -> None:
+    """Refuse a text of too many lines."""
+    check_size(text.count("\n"), MAX_LINES, "lines")
+
+
 def split_lines(text: str) -> list[str]:
     """Split a text into its lines."""
-    check_size(text.count("\n"), MAX_LINES, "lines")
+    check_length(text)
     return text.split("\n")
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from graphsolve.errors import InputError
 from graphsolve.formats.json_text import parse_object
-from graphsolve.formats.lines import Line, is_number, numbered_lines
+from graphsolve.formats.lines import Line, check_length, is_number, numbered_lines
 from graphsolve.formats.parameters import match_name, node_from_text
 from graphsolve.formats.tsplib import END, Document
 from graphsolve.tasks.base import json_number
@@ -57,6 +57,7 @@ def match_names(solution: GraphSolution, problem: GraphProblem[Any]) -> GraphSol
 
 def read_solution(text: str, problem: GraphProblem[Any]) -> GraphSolution:
     """Read a solution in any convention that suits the task."""
+    check_length(text)
     kind: Any = problem.solution_type
     names = problem.graph.names
     if text.lstrip().startswith("["):

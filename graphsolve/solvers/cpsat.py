@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 import numpy as np
 from ortools.sat.python import cp_model_helper as cp
 
+from graphsolve.collector import collector_paused
 from graphsolve.encodings.base import ConstraintEncoding
 from graphsolve.encodings.model import TRUE, UNBOUNDED, Constraints, Ints, Model, Rows, assignment, join
 from graphsolve.encodings.scale import Scale
@@ -136,15 +138,15 @@ def _start_from_best(proto: Any, encoding: ConstraintEncoding[Any], report: Repo
         proto.objective.domain.extend([-UNBOUNDED, min(most, UNBOUNDED)])
 
 
+@collector_paused()
 def build(model: Model) -> Any:
+    """Return the model as CP-SAT's protocol buffer."""
     model = with_degrees(model, circuits=False)
     for tree in model.trees:
         add_depths(model, tree)
     model.add_clauses(list(ascent_cuts(model)))
     proto = cp.CpModelProto()
-    add_variable = proto.variables.add
-    for domain in np.column_stack([model.lower, model.upper]).tolist():
-        add_variable().domain.extend(domain)
+    proto.variables.extend(list(map(cache(_variable), model.lower.tolist(), model.upper.tolist())))
     for rows in model.rows:
         _add_rows(proto, rows)
     for network in model.circuits:
@@ -159,6 +161,12 @@ def build(model: Model) -> Any:
     proto.objective.coeffs.extend(costs[costs != 0].tolist())
     proto.objective.offset = constant
     return proto
+
+
+def _variable(lower: int, upper: int) -> Any:
+    variable = cp.IntegerVariableProto()
+    variable.domain.extend([lower, upper])
+    return variable
 
 
 def _add_rows(proto: Any, rows: Rows) -> None:

@@ -8,6 +8,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
+from graphsolve.collector import collector_paused
 from graphsolve.encodings.model import FALSE, TRUE, Ints, Model, Rows, Values, assignment
 from graphsolve.solvers.linear import activity_range, cost_vector, plain
 from graphsolve.solvers.sat.sums import Term, at_least
@@ -22,6 +23,7 @@ Digit = tuple[int, list[int]]
 class Formula:
     """Clauses not yet handed to a solver, and the cost as weights on literals."""
 
+    @collector_paused()
     def __init__(self, model: Model) -> None:
         self.clauses: list[list[int]] = [[TRUE]]
         self.variables = model.size - 1
@@ -95,8 +97,9 @@ class Formula:
     def _add_at_most_one(self, literals: list[int]) -> None:
         # A ladder whose rungs are three literals wide: each rung's variable stands for all before it.
         while len(literals) > _LONGEST_PAIRWISE:
-            [rung] = self.fresh(1)
-            self._add_at_most_one([literals.pop(), literals.pop(), literals.pop(), -rung])
+            self.variables += 1
+            rung, a, b, c = self.variables, -literals.pop(), -literals.pop(), -literals.pop()
+            self.clauses += [a, b], [a, c], [a, rung], [b, c], [b, rung], [c, rung]
             literals.append(rung)
         self.clauses += [[-one, -other] for one, other in combinations(literals, 2)]
 

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from graphsolve.collector import collector_paused
 from graphsolve.errors import InputError
 from graphsolve.tasks.arrays import distinct
 from graphsolve.tasks.base import Problem, Violation
@@ -73,6 +74,7 @@ class Painter(Problem[Plan]):
         self._self_loops = len(pairs) - len(self.edges)
 
     @cached_property
+    @collector_paused()
     def neighbours(self) -> list[list[int]]:
         """The rooms next to each room, in ascending order."""
         neighbours: list[list[int]] = [[] for _ in range(self.rooms)]
