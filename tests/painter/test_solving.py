@@ -1,6 +1,7 @@
 """The painter from problem to result: first plan, colouring, annealing and the whole run."""
 
 import csv
+import sys
 from itertools import combinations, islice
 
 import numpy as np
@@ -18,6 +19,7 @@ from graphsolve.strategies.painter.annealing.stretches import Stretches
 from graphsolve.strategies.painter.first_plan import Districts
 from graphsolve.strategies.painter.improving import improving_steps
 from graphsolve.strategies.painter.neighbourhoods import Neighbourhoods
+from graphsolve.strategies.painter.warm import warm
 from graphsolve.tasks.painter import Painter
 from tests.painter.reference import (
     infeasible_problems,
@@ -136,3 +138,17 @@ def test_published_optima_are_proved(data):
     for path, expected in (known | {data / "painter/demo/problem.txt": 40}).items():
         result = graphsolve.solve(graphsolve.read(path), time_limit=120)
         assert (result.status, result.objective) == ("optimal", expected)
+
+
+def test_warming_reaches_every_compiled_function():
+    warm()
+    modules = [
+        module
+        for name, module in sys.modules.items()
+        if name.startswith("graphsolve.") and ".painter." in name
+    ]
+    functions = {value for module in modules for value in vars(module).values() if hasattr(value, "py_func")}
+    # A function that only others call is cached inside them.
+    called = {name for function in functions for name in function.py_func.__code__.co_names}
+    cold = {function.__name__ for function in functions if not function.signatures} - called - {"repair"}
+    assert functions and not cold

@@ -15,6 +15,7 @@ TRIP_BACKENDS = ("ilp", "cpsat", "sat")
 MOST_ROOMS_TO_PROVE = 2500
 # The exact search finds the best plan of so few rooms before a second process has started.
 _FEW_ROOMS = 30
+_ROOMS_FOR_A_SOLVER_ALONE = 10
 _MOST_ROOMS_HERE, _MOST_MOVES_HERE = 20_000, 300_000
 _MOST_MOVES = 10_000_000
 _JOB = "graphsolve.strategies.painter.jobs:work"
@@ -24,15 +25,17 @@ def plan(problem: Painter, search: Search[Plan]) -> list[Job]:
     """Find a first plan if that is quick, and share the threads between improving and proving."""
     if problem.rooms <= _MOST_ROOMS_HERE:
         begin(problem, search, quick=True)
-    threads = search.settings.threads
+    backend, threads = search.settings.backend, search.settings.threads
     if problem.rooms > MOST_ROOMS_TO_PROVE:
         return [Job(_JOB, ("improve",), threads)]
+    if backend != "auto" and problem.rooms <= _ROOMS_FOR_A_SOLVER_ALONE:
+        return [Job("graphsolve.solvers:run", (backend,), threads)]
+    if backend in ("auto", *TRIP_BACKENDS) and problem.rooms <= _FEW_ROOMS:
+        return [Job(_JOB, ("prove",), threads)]
     if threads == 1:
         return [Job(_JOB, ("prove and improve",))]
-    if problem.rooms <= _FEW_ROOMS:
-        return [Job(_JOB, ("prove",), threads)]
     # A named solver can use several threads. The others each anneal from a seed of their own.
-    proving = 1 if search.settings.backend == "auto" else threads // 2
+    proving = 1 if backend == "auto" else threads // 2
     return [
         Job(_JOB, ("prove",), proving),
         *(Job(_JOB, ("improve", rank)) for rank in range(threads - proving)),

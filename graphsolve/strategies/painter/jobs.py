@@ -25,7 +25,7 @@ def work(problem: Painter, search: Search[Plan], role: str, rank: int = 0) -> No
     if "prove" in roles and not search.done:
         from graphsolve.strategies.painter.proving import proving_steps
 
-        turn = problem.rooms // _ROOMS_PER_IMPROVING_STEP if "improve" in roles else 0
+        turn = 1 + problem.rooms // _ROOMS_PER_IMPROVING_STEP if "improve" in roles else 0
         for _ in proving_steps(problem, search):
             for _ in islice(improving, turn):
                 if search.done:

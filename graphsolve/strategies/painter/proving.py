@@ -18,7 +18,7 @@ from graphsolve.tasks.painter import Painter, Plan
 
 ROOT_LP, BRANCH_AND_CUT = "trip-lp", "branch-and-cut"
 
-_MOST_TRIPS = 200_000
+_MOST_TRIPS, _MOST_COEFFICIENTS = 200_000, 150_000_000
 
 
 def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[None]:
@@ -36,7 +36,9 @@ def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[None]:
     tree = TreeSearch(root, search.settings.seed)
     while not search.done:
         target = int(search.bound or 0) - actions
-        if (trips := root.trips_within(target, _MOST_TRIPS)) is None:
+        if (
+            trips := root.trips_within(target, min(_MOST_TRIPS, _MOST_COEFFICIENTS // root.rows.size))
+        ) is None:
             return
         if backend == "auto":
             for walk in tree.explore(trips, target):

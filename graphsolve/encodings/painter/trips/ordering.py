@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +70,7 @@ def broken_orders(trips: Trips, used: NDArray[np.float64], is_source: Masks) -> 
     paints = paints[:, :rooms]
     after = weights[:, origin] @ paints
     needs = unpacked(trips.needs, rooms) & ~is_source
-    found: dict[tuple[int, int], tuple[float, ...]] = {}
+    found: dict[tuple[Any, Any], tuple[Any, ...]] = {}
     for group in np.unique(early):
         ending = groups[group, destination]
         partners = late[early == group]
