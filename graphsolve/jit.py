@@ -25,8 +25,11 @@ def compiled(function: FunctionT) -> FunctionT:
 
 
 def inlined(function: FunctionT) -> FunctionT:
-    """Compile a small helper of compiled functions, to be merged into each of its callers."""
-    return cast(FunctionT, _dispatcher(function, forceinline=True))
+    """Compile a small helper of compiled functions, to be merged into each of its callers.
+
+    It counts no references, which would cost more than its work, so it must not make or return an array.
+    """
+    return cast(FunctionT, _dispatcher(function, forceinline=True, _nrt=False))
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -113,7 +114,7 @@ class Search(Generic[SolutionT]):
             return None
         if not self.problem.better(bound, objective):
             return 0.0
-        gap = float(abs(objective - bound) / max(abs(objective), abs(bound)))
+        gap = math.fabs((objective - bound) / max(objective, -objective, bound, -bound))
         return 0.0 if isinstance(objective, float) and gap <= FLOAT_TOLERANCE else gap
 
     @property
@@ -197,8 +198,10 @@ class Search(Generic[SolutionT]):
                 f"{self.infeasible.by} claimed infeasibility, but {found.by} has a solution"
             )
         if bound is not None and self.problem.better(found.objective, bound.value):
-            rounding = FLOAT_TOLERANCE * abs(found.objective) if isinstance(found.objective, float) else 0
-            if abs(found.objective - bound.value) > rounding:
+            rounding = (
+                FLOAT_TOLERANCE * math.fabs(found.objective) if isinstance(found.objective, float) else 0
+            )
+            if math.fabs(found.objective - bound.value) > rounding:
                 raise ContradictionError(
                     f"{bound.by} claimed the bound {bound.value}, but {found.by} reached {found.objective}"
                 )

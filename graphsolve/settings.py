@@ -43,7 +43,7 @@ class Settings:
             if not isinstance(value, Integral if whole else Real):
                 raise InputError(f"{name} must be a {'whole ' * whole}number, not {value!r}")
             # Solvers reject NumPy's numbers.
-            object.__setattr__(self, name, int(value) if whole else float(value))
+            object.__setattr__(self, name, (int if whole else float)(getattr(self, name)))
         most_threads = _MOST_THREADS_PER_CORE * (os.cpu_count() or 1)
         rules = [
             (self.backend in BACKENDS, f"unknown back end {self.backend!r}; use {', '.join(BACKENDS)}"),

@@ -1,8 +1,9 @@
 """Per task family: reductions, heuristics, bounds, and how they combine with the solvers.
 
 Each family is a module or package with one entry point, `plan(problem, search) -> list[Job]`. It runs in the
-caller's process, which nothing can kill, so it does only quick work: a polynomial algorithm, a first solution,
-a plain bound. It returns the jobs that do the rest for `search.settings.backend`, or none if it has finished.
+caller's process, which nothing can kill, so it does only quick work: a polynomial algorithm, a first
+solution, a plain bound. It returns the jobs that do the rest for `search.settings.backend`, or none if it has
+finished.
 """
 
 from typing import Any

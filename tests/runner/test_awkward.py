@@ -96,3 +96,17 @@ def test_a_timeout_returns_the_solution_in_hand(backend):
     result = graphsolve.solve(problem, backend, time_limit=1, threads=1)
     assert (result.status, result.stopped_by) == ("feasible", "time_limit")
     assert result.bound < result.objective == graphsolve.verify(problem, result.solution).objective
+
+
+@every_way
+def test_a_delivery_over_billions_is_right_or_refused(way):
+    roads = [(0, 1, BIG), (1, 2, BIG + 1)]
+    try:
+        kept, spoilt = (
+            solve(graphsolve.PerishableDelivery(roads, 0, [(1, 2)], limit), way) for limit in (BIG + 1, BIG)
+        )
+    except graphsolve.UnsupportedError:
+        assert way
+    else:
+        assert kept.bound <= kept.objective == 2 * BIG + 1
+        assert spoilt.status == "infeasible"
