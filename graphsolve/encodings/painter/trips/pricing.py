@@ -21,7 +21,7 @@ from graphsolve.encodings.painter.trips.columns import (
 )
 from graphsolve.encodings.painter.trips.model import TripModel
 from graphsolve.encodings.painter.trips.prices import Prices, optimistic_costs, prices_of, worth
-from graphsolve.jit import compiled
+from graphsolve.jit import compiled, inlined
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -29,7 +29,10 @@ Ints = NDArray[np.int64]
 TOLERANCE = 1e-7
 _MAX_LABELS = 60_000
 _WORK = 200_000_000
+# Of a label: where it is, how far it has come, the label before it, and the next older one at its room.
 _ROOM, _STEPS, _PARENT, _RIVAL = range(4)
+# Of a stage: its first label, the next of its labels to paint from, and the room that it began by painting.
+_BEGIN, _NEXT, _PAINTED = range(3)
 
 
 class Priced(NamedTuple):
@@ -69,7 +72,7 @@ def _search(model: TripModel, rows: Rows, duals: Floats, threshold: float, most:
     found = Trips(np.zeros((slots, 6), np.int64), np.zeros((slots, rows.sets.shape[1]), np.uint64))
     costs = np.full(slots, threshold)
     complete = _label(
-        model.first_arc, model.head, model.is_source, prices, ahead, found, costs, most > 0, rivals, _WORK
+        model.first_arc, model.head, model.is_source, prices, ahead, found, costs, most > 0, rivals
     )
     kept = costs < threshold
     return Priced(found.take(kept), costs[kept], complete)
@@ -86,125 +89,163 @@ def _label(
     costs: Floats,
     listing: bool,
     rivals: int,
-    work: int,
 ) -> bool:
-    """Fill `found` and lower `costs`, which start as the threshold. Return whether nothing was skipped."""
+    """Fill `found` and lower `costs`, which start as the threshold. Return whether nothing was skipped.
+
+    A stage is a number of rooms painted. For each choice of rooms its labels spread from the last one.
+    """
     paint, balance, member, rewards, odd, penalties = prices
     rooms, words = len(is_source), member.shape[1]
     labels, marks = np.empty((_MAX_LABELS, 4), np.int64), np.empty((_MAX_LABELS, words), np.uint64)
-    # Per stage, which is the number of rooms painted: each room's newest label, and where the stage's
-    # labels lie.
-    newest, begin, cursor = np.full((3, rooms), -1), np.zeros(4, np.int64), np.zeros(3, np.int64)
-    painted = np.full(3, NOWHERE)
-    pending, crossed = np.zeros(words, np.uint64), np.zeros(words, np.uint64)
-    relevant, of_sources = np.zeros(words, np.uint64), np.zeros(words, np.uint64)
-    for room in range(rooms):
-        for word in range(words if is_source[room] else 0):
-            of_sources[word] |= member[room, word]
-    threshold, listed, complete = costs[0], 0, True
-    for rank, destination in enumerate(np.flatnonzero(is_source)):
-        labels[0, _ROOM], labels[0, _STEPS], labels[0, _PARENT], labels[0, _RIVAL] = destination, 0, -1, -1
+    newest, stages = np.full((3, rooms), -1), np.zeros((4, 3), np.int64)
+    pending, crossed, at_stake = (
+        np.zeros(words, np.uint64),
+        np.zeros(words, np.uint64),
+        np.zeros(words, np.uint64),
+    )
+    sources, of_sources = np.flatnonzero(is_source), np.zeros(words, np.uint64)
+    for source in sources:
         for word in range(words):
-            marks[0, word] = 0
+            of_sources[word] |= member[source, word]
+    threshold, listed, complete, work = costs[0], 0, True, _WORK
+    for rank, destination in enumerate(sources):
+        crossed[:] = 0
+        _put(labels, marks, 0, destination, 0, -1, -1, crossed)
         stage, size = 0, 1
         while stage >= 0:
-            # Spread the labels of this stage, which start at the room just painted.
-            second, first = painted[1] if stage > 0 else NOWHERE, painted[2] if stage > 1 else NOWHERE
+            second, first = (
+                stages[1, _PAINTED] if stage else NOWHERE,
+                stages[2, _PAINTED] if stage > 1 else NOWHERE,
+            )
             fixed = (
-                balance[destination]
-                - (paint[second] if stage > 0 else 0)
-                - (paint[first] if stage > 1 else 0)
+                balance[destination] - (paint[second] if stage else 0) - (paint[first] if stage > 1 else 0)
             )
             for word in range(odd.shape[1]):
                 fixed += worth(odd[first, word] & odd[second, word], word, penalties)
             for word in range(words):
-                # With both rooms chosen, only their rewards and the origin's are still at stake.
-                at_stake = member[first, word] | member[second, word] | of_sources[word]
-                relevant[word] = at_stake if stage == 2 and not listing else ~np.uint64(0)
-            label = begin[stage]
-            while label < size:
+                # With both rooms chosen, only their rewards and the origin's can still be lost.
+                last = member[first, word] | member[second, word] | of_sources[word]
+                at_stake[word] = last if stage == 2 and not listing else ~np.uint64(0)
+            label = stages[stage, _BEGIN] - 1
+            while label + 1 < size:
+                label += 1
                 room, steps = labels[label, _ROOM], labels[label, _STEPS] + 1
-                cost = fixed + steps - 1
+                if is_source[room] and label > 0:
+                    continue
+                cost, own = fixed + steps, room in (first, second)
                 for word in range(words):
-                    own = room in (first, second)
                     crossed[word] = marks[label, word] if own else marks[label, word] | member[room, word]
                     pending[word] = (member[first, word] | member[second, word]) & ~crossed[word]
                     cost -= worth(pending[word], word, rewards)
-                limit = threshold if listing or stage == 0 else costs[second]
-                arcs = first_arc[room + 1] - first_arc[room]
-                if cost + ahead[rank, 2 - stage, room] >= limit or (is_source[room] and label > 0):
-                    arcs = 0
-                work -= 1 + arcs
-                for arc in range(first_arc[room], first_arc[room] + arcs):
+                if cost - 1 + ahead[rank, 2 - stage, room] >= (
+                    threshold if listing or not stage else costs[second]
+                ):
+                    continue
+                for arc in range(first_arc[room], first_arc[room + 1]):
                     other = head[arc]
+                    count = _beaten(
+                        labels, marks, newest[stage, other], steps, crossed, at_stake, rewards, listing
+                    )
+                    work -= 2 + abs(count)
                     if size == _MAX_LABELS or work < 0:
                         return False
-                    rival, count, dominated = newest[stage, other], 0, False
-                    while rival >= 0 and not dominated:
-                        lead = float(steps - labels[rival, _STEPS])
-                        for word in range(words):
-                            lost = marks[rival, word] & ~crossed[word] & relevant[word]
-                            if lost and lead >= 0:
-                                lead = -1.0 if listing else lead - worth(lost, word, rewards)
-                        dominated = lead >= 0
-                        rival, count = labels[rival, _RIVAL], count + 1
-                    work -= count
-                    if dominated or (stage == 0 and other == destination):
+                    complete = complete and count < rivals
+                    if not 0 <= count < rivals or (stage == 0 and other == destination):
                         continue
-                    if count >= rivals:
-                        complete = False
-                        continue
-                    labels[size, _ROOM], labels[size, _STEPS], labels[size, _PARENT] = other, steps, label
-                    labels[size, _RIVAL], newest[stage, other] = newest[stage, other], size
-                    for word in range(words):
-                        marks[size, word] = crossed[word]
-                    size += 1
+                    _put(labels, marks, size, other, steps, label, newest[stage, other], crossed)
+                    newest[stage, other], size = size, size + 1
                     for closing in range(2 - (other == destination) if is_source[other] else 0):
-                        total = cost + 1 - balance[other] - closing * paint[other]
-                        for word in range(words):
-                            if closing:
-                                total -= worth(
-                                    member[other, word] & ~crossed[word] & ~pending[word], word, rewards
-                                )
-                            else:
-                                total += worth(member[other, word] & pending[word], word, rewards)
+                        total = cost - balance[other] - closing * paint[other]
+                        total -= _earned_at_origin(member, rewards, other, closing, crossed, pending)
                         slot = listed if listing else second if stage else other if closing else rooms
                         if slot == len(costs):
                             return False
                         if total < costs[slot]:
                             costs[slot], listed = total, listed + 1
                             _record(found, slot, labels, size - 1, first, second, closing)
-                label += 1
-            begin[stage + 1], cursor[stage] = size, begin[stage] if stage < 2 else size
-
-            # Go on to the next room that can be painted, backing up from each stage that has none left.
-            while stage >= 0:
-                size = begin[stage + 1]
-                if cursor[stage] == size:
-                    for label in range(begin[stage], size):
-                        newest[stage, labels[label, _ROOM]] = -1
-                    stage -= 1
-                    continue
-                label = cursor[stage]
-                room = labels[label, _ROOM]
-                cursor[stage] += 1
-                if (
-                    newest[stage, room] == label
-                    and not is_source[room]
-                    and (stage == 0 or room != painted[1])
-                ):
-                    stage += 1
-                    painted[stage] = room
-                    while label >= 0:
-                        if size == _MAX_LABELS:
-                            return False
-                        labels[size, _ROOM], labels[size, _STEPS] = room, labels[label, _STEPS]
-                        labels[size, _PARENT], labels[size, _RIVAL] = label, newest[stage, room]
-                        for word in range(words):
-                            marks[size, word] = marks[label, word]
-                        newest[stage, room], size, label = size, size + 1, labels[label, _RIVAL]
-                    break
+            stage, size = _paint_next(labels, marks, newest, stages, is_source, stage, size)
+            if size == _MAX_LABELS:
+                return False
     return complete
+
+
+@inlined
+def _put(
+    labels: Ints, marks: Bits, label: int, room: int, steps: int, parent: int, rival: int, bits: Bits
+) -> None:
+    labels[label, _ROOM], labels[label, _STEPS] = room, steps
+    labels[label, _PARENT], labels[label, _RIVAL] = parent, rival
+    for word in range(len(bits)):
+        marks[label, word] = bits[word]
+
+
+@inlined
+def _beaten(
+    labels: Ints,
+    marks: Bits,
+    rival: int,
+    steps: int,
+    crossed: Bits,
+    at_stake: Bits,
+    rewards: Floats,
+    strict: bool,
+) -> int:
+    """Count a room's labels, and return the count negated as soon as one dominates the new label."""
+    count = 0
+    while rival >= 0:
+        lead, count = float(steps - labels[rival, _STEPS]), count + 1
+        for word in range(len(crossed)):
+            lost = marks[rival, word] & ~crossed[word] & at_stake[word]
+            if lost and lead >= 0:
+                lead = -1.0 if strict else lead - worth(lost, word, rewards)
+        if lead >= 0:
+            return -count
+        rival = labels[rival, _RIVAL]
+    return count
+
+
+@inlined
+def _earned_at_origin(
+    member: Bits, rewards: Floats, origin: int, closing: int, crossed: Bits, pending: Bits
+) -> float:
+    """A trip that paints its origin earns its clusters too. One that needs it loses them."""
+    total = 0.0
+    for word in range(len(crossed)):
+        if closing:
+            total += worth(member[origin, word] & ~crossed[word] & ~pending[word], word, rewards)
+        else:
+            total -= worth(member[origin, word] & pending[word], word, rewards)
+    return total
+
+
+@inlined
+def _paint_next(
+    labels: Ints, marks: Bits, newest: Ints, stages: Ints, is_source: NDArray[np.bool_], stage: int, size: int
+) -> tuple[int, int]:
+    """Start the next stage at a room that this one has reached, backing up from each that has no room left."""
+    stages[stage + 1, _BEGIN], stages[stage, _NEXT] = size, stages[stage, _BEGIN] if stage < 2 else size
+    while stage >= 0:
+        size, label = stages[stage + 1, _BEGIN], stages[stage, _NEXT]
+        if label == size:
+            for label in range(stages[stage, _BEGIN], size):
+                newest[stage, labels[label, _ROOM]] = -1
+            stage -= 1
+            continue
+        room, stages[stage, _NEXT] = labels[label, _ROOM], label + 1
+        if (
+            newest[stage, room] == label
+            and not is_source[room]
+            and (stage == 0 or room != stages[1, _PAINTED])
+        ):
+            stage += 1
+            stages[stage, _PAINTED] = room
+            while label >= 0 and size < _MAX_LABELS:
+                _put(
+                    labels, marks, size, room, labels[label, _STEPS], label, newest[stage, room], marks[label]
+                )
+                newest[stage, room], size, label = size, size + 1, labels[label, _RIVAL]
+            break
+    return stage, size
 
 
 @compiled
