@@ -22,6 +22,7 @@ from graphsolve.tasks.names import Names
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
 _FLOAT = re.compile(r"-?[0-9]+(?:\.0+|(?:\.[0-9]+)?[eE]\+[0-9]{1,2})")
+_MISSING = re.compile(r"nan|#?n/a|na|<na>|null|none|#[a-z/0]+[!?]", re.I)
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
@@ -47,9 +48,9 @@ def read_graph(text: str, options: Options) -> Contents:
     spelt = _typed_names([word.strip() for word in words])
     names = Names(dict.fromkeys(spelt))
     ends = (numbers if len(names) == len(spelt) else names.find_all(spelt)[numbers]).reshape(-1, 2).T
-    if "" in names:
-        blank = int((ends == names.find("")).any(axis=0).argmax())
-        layout.line(table, blank).refuse("a node's name is missing")
+    for gap in _gaps(spelt)[:1]:
+        edge = int((ends == names.find(gap)).any(axis=0).argmax())
+        layout.line(table, edge).refuse("a node's name is missing")
     values = None if layout.weight is None else _weights(weights, table, layout)
     if options.header is not False:
         refuse_stray_rows(table, layout, names, ends)
@@ -64,6 +65,16 @@ def _typed_names(words: list[str]) -> list[Any]:
     if all(isinstance(name, int) or _is_whole_float(name) for name in names):
         return [name if isinstance(name, int) else int(float(name)) for name in names]
     return names
+
+
+def _gaps(names: list[Any]) -> list[str]:
+    """Return what stands for a missing name: a blank or, where all others are numbers, a mark such as NaN."""
+    if "" in names:
+        return [""]
+    texts = [name for name in names if isinstance(name, str)]
+    if not all(_MISSING.fullmatch(text) or is_number(text) for text in texts):
+        return []
+    return list(filter(_MISSING.fullmatch, texts))
 
 
 def _is_whole_float(word: str) -> bool:
