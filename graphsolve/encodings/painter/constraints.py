@@ -13,6 +13,8 @@ from graphsolve.tasks.painter import Painter, Plan
 _MOST_TRIPS = {"ilp": 1_000_000, "cpsat": 100_000}
 # Up to here legs are solved before the code that lists trips is loaded, let alone compiled.
 _FEW_ROOMS = 10
+# Beyond this the trips are always too many, and finding that out takes seconds.
+_MANY_ROOMS = 60
 
 
 def encode(problem: Painter, request: Request) -> ConstraintEncoding[Plan] | Impossible:
@@ -20,7 +22,7 @@ def encode(problem: Painter, request: Request) -> ConstraintEncoding[Plan] | Imp
     if reason := obstacle(problem):
         return Impossible(reason)
     require_size(problem, request.backend)
-    if not request.static and request.backend in _MOST_TRIPS and problem.rooms > _FEW_ROOMS:
+    if not request.static and request.backend in _MOST_TRIPS and _FEW_ROOMS < problem.rooms <= _MANY_ROOMS:
         from graphsolve.encodings.painter.trips.master import encode_trips
         from graphsolve.encodings.painter.trips.model import TripModel
         from graphsolve.encodings.painter.trips.pricing import list_trips

@@ -222,7 +222,7 @@ def _earned_at_origin(
 def _paint_next(
     labels: Ints, marks: Bits, newest: Ints, stages: Ints, is_source: NDArray[np.bool_], stage: int, size: int
 ) -> tuple[int, int]:
-    """Start the next stage at a room that this one has reached, backing up from each that has no room left."""
+    """Start the next stage at a room that this one has reached, backing up from any with none left."""
     stages[stage + 1, _BEGIN], stages[stage, _NEXT] = size, stages[stage, _BEGIN] if stage < 2 else size
     while stage >= 0:
         size, label = stages[stage + 1, _BEGIN], stages[stage, _NEXT]
