@@ -25,7 +25,8 @@ def stable_sort(keys: Ints, bound: int) -> tuple[Ints, Ints]:
 def distinct(numbers: Ints) -> Ints:
     """Return each number once, in order. `np.unique` hashes, which is far slower on large arrays."""
     ordered = np.sort(numbers)
-    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+    firsts: Ints = ordered[np.diff(ordered, prepend=ordered[:1] - 1) != 0]
+    return firsts
 
 
 def repeats(keys: Ints, bound: int) -> Mask:
