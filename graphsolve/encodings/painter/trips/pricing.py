@@ -110,7 +110,7 @@ def _label(
     threshold, listed, complete, work = costs[0], 0, True, _WORK
     for rank, destination in enumerate(sources):
         crossed[:] = 0
-        _put(labels, marks, 0, destination, 0, -1, -1, crossed)
+        _put(labels, marks, 0, int(destination), 0, -1, -1, crossed)
         stage, size = 0, 1
         while stage >= 0:
             second, first = (
