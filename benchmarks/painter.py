@@ -38,7 +38,7 @@ def _table(path: Path) -> dict[Path, dict[str, int]]:
 def _run(paths: list[Path], backend: str, seconds: float) -> list[Row]:
     with TemporaryDirectory() as out:
         rows = bench.run(paths, out, [backend], fresh=True, time_limit=seconds, on_progress=log_progress)
-    by_name = {Path(row["path"]).name: row for row in rows}
+    by_name = {Path(row["path"]).name: row | {"instance": Path(row["path"]).name} for row in rows}
     return [by_name[path.name] for path in paths]
 
 

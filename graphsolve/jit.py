@@ -7,6 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
@@ -44,6 +45,13 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             *(_STAMPS.get(id(value), ()) for value in scope.values()),
         )
         self._cache_file._source_stamp = self.stamps
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import its whole compiler, which takes longer than most small solves. Finished
+        # machine code needs only the runtime.
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, result: Any) -> None:
         # A full disk costs the next run some time, and this one nothing.

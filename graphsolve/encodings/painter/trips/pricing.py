@@ -72,7 +72,16 @@ def _search(model: TripModel, rows: Rows, duals: Floats, threshold: float, most:
     found = Trips(np.zeros((slots, 6), np.int64), np.zeros((slots, rows.sets.shape[1]), np.uint64))
     costs = np.full(slots, threshold)
     complete = _label(
-        model.first_arc, model.head, model.is_source, prices, ahead, found, costs, most > 0, rivals
+        model.first_arc,
+        model.head,
+        model.is_source,
+        model.sources,
+        prices,
+        ahead,
+        found,
+        costs,
+        most > 0,
+        rivals,
     )
     kept = costs < threshold
     return Priced(found.take(kept), costs[kept], complete)
@@ -83,6 +92,7 @@ def _label(
     first_arc: Ints,
     head: Ints,
     is_source: NDArray[np.bool_],
+    sources: Ints,
     prices: Prices,
     ahead: Floats,
     found: Trips,
@@ -103,7 +113,7 @@ def _label(
         np.zeros(words, np.uint64),
         np.zeros(words, np.uint64),
     )
-    sources, of_sources = np.flatnonzero(is_source), np.zeros(words, np.uint64)
+    of_sources = np.zeros(words, np.uint64)
     for source in sources:
         for word in range(words):
             of_sources[word] |= member[source, word]

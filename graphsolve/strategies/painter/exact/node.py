@@ -78,7 +78,9 @@ class Node:
         values: list[float] = []
         while True:
             point = self._lp.solve()
-            costs = _reduced_costs(self.trips.fields, self._matrix, point.duals, self._allowed)
+            costs = _reduced_costs(
+                self.trips.fields, self._matrix, point.duals, np.flatnonzero(point.duals), self._allowed
+            )
             # A plan within the target has at most two more trips than moves.
             spare = self.target + MARGIN - point.dual_value - (self.target + 2) * costs.min(initial=0.0)
             if spare < 0:
@@ -139,9 +141,13 @@ class Node:
 
 @compiled
 def _reduced_costs(
-    fields: NDArray[np.int64], matrix: NDArray[np.int8], duals: Floats, allowed: Mask
+    fields: NDArray[np.int64],
+    matrix: NDArray[np.int8],
+    duals: Floats,
+    binding: NDArray[np.intp],
+    allowed: Mask,
 ) -> Floats:
-    costs, binding = np.full(len(fields), np.inf), np.flatnonzero(duals).astype(np.uint32)
+    costs = np.full(len(fields), np.inf)
     for trip in range(len(fields)):
         if allowed[trip]:
             cost = float(fields[trip, LENGTH])
