@@ -24,7 +24,7 @@ _TICK_SECONDS = 0.05
 _TICKS_PER_RECOUNT = 6
 _SHARE_OF_FREE_MEMORY = 0.8
 # A large solution takes time to name and write, which must fit inside the limit too.
-_OUTPUT_SECONDS_PER_MB = 0.06
+_OUTPUT_SECONDS_PER_MB = 0.08
 
 
 class Team:

@@ -6,6 +6,7 @@ import re
 from array import array
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple, Self
 
@@ -49,12 +50,15 @@ class Action(NamedTuple):
     painter: int = 0
 
     def __str__(self) -> str:
-        kind, room, target, colour, painter = self
-        if kind == MOVE:
-            return f"MOVE PAINTER{painter} ROOM{room} ROOM{target}"
-        if kind == FILL:
-            return f"FILLCONTAINER PAINTER{painter} ROOM{room} CONTAINER{target} COLOR{colour}"
-        return f"PAINT PAINTER{painter} ROOM{room} COLOR{colour} CONTAINER{target}"
+        return _spell(*self)
+
+
+def _spell(kind: int, room: int, target: int, colour: int, painter: int) -> str:
+    if kind == MOVE:
+        return f"MOVE PAINTER{painter} ROOM{room} ROOM{target}"
+    if kind == FILL:
+        return f"FILLCONTAINER PAINTER{painter} ROOM{room} CONTAINER{target} COLOR{colour}"
+    return f"PAINT PAINTER{painter} ROOM{room} COLOR{colour} CONTAINER{target}"
 
 
 def _parse_shape(shape: bytes) -> list[int]:
@@ -121,12 +125,14 @@ class Plan(Solution):
             numbers.extend((first + 1 + filled).tolist())
         return cls(np.concatenate(steps), None if file is None else numbers)
 
-    @property
+    @cached_property
     def actions(self) -> list[str]:
         """The plan's lines, as the challenge's own verifier wants them."""
         rows = np.ascontiguousarray(self.steps).view(f"V{self.steps.itemsize * len(Action._fields)}")
         keys = rows.ravel().tolist()
-        spelled = {key: str(Action(*array("i", key))) for key in set(keys)}
+        distinct = dict.fromkeys(keys)
+        columns = np.frombuffer(b"".join(distinct), np.int32).reshape(-1, len(Action._fields)).T.tolist()
+        spelled = dict(zip(distinct, map(_spell, *columns), strict=True))
         return [spelled[key] for key in keys]
 
     def to_json(self) -> dict[str, Any]:
