@@ -39,6 +39,7 @@ def instances(wanted: list[str]) -> list[Instance]:
         Instance(row["task"], path, int(row["optimum"]) if row["optimum"] else None, peers[path.name])
         for row in _rows(data / "optima.csv")
         if (path := data / row["file"])
+        and row["task"] != "shortest-path"  # Its file names no ends, so it has no optimum.
         and (
             not wanted
             or any(row["task"] == word if word in TASKS else word in row["file"] for word in wanted)

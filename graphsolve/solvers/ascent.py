@@ -11,7 +11,7 @@ from graphsolve.encodings.model import TRUE, Ints, Model, Network
 from graphsolve.solvers.linear import cost_vector
 
 # The ascent may stop anywhere. This is the number of arcs that it looks at, in all.
-_WORK = 2_000_000
+_WORK = 1_200_000
 
 
 def ascent_cuts(model: Model) -> Iterator[Ints]:

@@ -14,15 +14,18 @@ from graphsolve.tasks.painter import Painter, Plan
 # The leg from the start. As an index, it is the one after the rooms' own.
 OPENING = -1
 # Rooms times edges. The model has six moves for each.
-_LARGEST = 100_000
+_LARGEST = 75_000
+# As clauses, each pair of ranks is a comparison of its own.
+_LARGEST_FOR_SAT = 20_000
 
 
 def require_size(problem: Painter, backend: str) -> None:
     """Refuse a problem whose legs would fill the memory."""
-    if problem.rooms * len(problem.edges) > _LARGEST:
+    largest = _LARGEST_FOR_SAT if backend == "sat" else _LARGEST
+    if problem.rooms * len(problem.edges) > largest:
         raise UnsupportedError(
             f"back end {backend} takes a whole painter problem only if rooms times edges is at most "
-            f"{_LARGEST:,}; solve it without --pure"
+            f"{largest:,}; solve it without --pure"
         )
 
 

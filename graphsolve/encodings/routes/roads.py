@@ -21,7 +21,7 @@ from graphsolve.encodings.base import Step
 from graphsolve.errors import UnsupportedError
 from graphsolve.tasks.weights import Ints
 
-_MOST_ROADS = 100_000
+_MOST_ROADS = 50_000
 
 
 def require_few_roads(count: int) -> None:
@@ -42,7 +42,9 @@ class RoadMap:
         self._task = Problem(name)
         self._costs: dict[Any, Any] = {}
         self.places = [Object(f"n{number}", self._place) for number in range(places)]
-        self._task.add_objects(self.places)
+        # `add_object` compares each name with all before it, and these are distinct.
+        self._task.add_objects(self.places[:1])
+        self._task.all_objects.extend(self.places[1:])
         self._expressions = get_environment().expression_manager
         self._terms = self._expressions.auto_promote(self.places)
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,8 @@ from graphsolve.solvers.report import Report
 DOMAIN, PROBLEM = "domain.pddl", "problem.pddl"
 
 
-class _SparseView(Problem):  # type: ignore[misc]
-    """A task for the writer. The usual `initial_values` tries each fluent on every tuple of objects."""
+class _Outline(Problem):  # type: ignore[misc]
+    """A task without its initial state, which the writer would simplify and convert atom by atom."""
 
     def __init__(self, task: Problem) -> None:
         self.__dict__ = dict(vars(task))
@@ -32,13 +33,22 @@ class _SparseView(Problem):  # type: ignore[misc]
 
     @property
     def initial_values(self) -> dict[Any, Any]:
-        defaults = {
-            atom: default
-            for fluent, default in self.fluents_defaults.items()
-            if not default.is_false()
-            for atom in get_all_fluent_exp(self, fluent)
-        }
-        return {**defaults, **self.explicit_initial_values}
+        return {}
+
+
+def _initial_state(task: Problem, writer: PDDLWriter) -> Iterator[str]:
+    """Spell the facts that hold at first. `task.initial_values` would try every tuple of objects."""
+    values = {
+        atom: default
+        for fluent, default in task.fluents_defaults.items()
+        if not default.is_false()
+        for atom in get_all_fluent_exp(task, fluent)
+    } | task.explicit_initial_values
+    name_of = cache(lambda term: writer.get_pddl_name(term.object()))
+    for atom, value in values.items():
+        if not value.is_false():
+            fact = f"({' '.join([writer.get_pddl_name(atom.fluent()), *map(name_of, atom.args)])})"
+            yield fact if value.is_true() else f"(= {fact} {value.constant_value()})"
 
 
 class WrittenTask:
@@ -46,11 +56,12 @@ class WrittenTask:
 
     def __init__(self, encoding: PlanningEncoding[Any], folder: Path) -> None:
         self.encoding, self.folder = encoding, folder
-        self._writer = PDDLWriter(_SparseView(encoding.task))
+        self._writer = PDDLWriter(_Outline(encoding.task))
         self._writer.write_domain(str(folder / DOMAIN))
-        (folder / PROBLEM).write_text(
-            f"; {meaning(encoding.scale)}\n{self._writer.get_problem()}", encoding="utf-8"
-        )
+        head, opening, rest = self._writer.get_problem().partition("(:init")
+        state = "".join(f"\n  {fact}" for fact in _initial_state(encoding.task, self._writer))
+        text = f"; {meaning(encoding.scale)}\n{head}{opening}{state}{rest}"
+        (folder / PROBLEM).write_text(text, encoding="utf-8")
 
     def read_plan(self, path: Path) -> list[Step]:
         """Read a plan file, and give its actions and objects their names in the model."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations, cycle, pairwise
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from graphsolve.solvers.linear import activity_range, cost_vector, plain
 from graphsolve.solvers.sat.sums import Term, at_least
 
 _LONGEST_UNARY = 200
-_LONGEST_PAIRWISE = 6
+_LONGEST_PAIRWISE, _LONGEST_LADDER = 6, 300
 
 # A weight, and literals of which each implies the one before. Its value is the weight for each that holds.
 Digit = tuple[int, list[int]]
@@ -95,6 +96,14 @@ class Formula:
             self._digits[variable] = [(weight, self.fresh(1)) for weight in weights]
 
     def _add_at_most_one(self, literals: list[int]) -> None:
+        if len(literals) > _LONGEST_LADDER:
+            # A grid, in which each literal implies its row and its column, takes a third fewer clauses.
+            side = math.isqrt(len(literals) - 1) + 1
+            rows, columns, negated = self.fresh(side), self.fresh(side), [-literal for literal in literals]
+            self.clauses += map(list, zip(negated, cycle(columns)))
+            self.clauses += map(list, zip(negated, (row for row in rows for _ in range(side)), strict=False))
+            self._add_at_most_one(rows)
+            literals = columns
         # A ladder whose rungs are three literals wide: each rung's variable stands for all before it.
         while len(literals) > _LONGEST_PAIRWISE:
             self.variables += 1
