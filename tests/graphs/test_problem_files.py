@@ -281,7 +281,7 @@ POINTS = "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
         (GRAPHML.replace("</graph>", ""), "mst", "line 13: invalid XML"),
         (" \n", "mst", "empty"),
         ("a,b\né,c".encode("latin-1"), "mst", "line 2: .*UTF-8"),
-        (gzip.compress(b"a,b\n" * 99)[:-9], "mst", "gzip data is damaged"),
+        (gzip.compress(b"a,b\n" * 99, mtime=0)[:-9], "mst", "gzip data is damaged"),
         # Past the limits.
         ("p ds 1000000000000 0", None, "line 1: .*more than the limit"),
         ("SECTION Graph\nNodes 1000000000000", None, "more than the limit"),
