@@ -2,7 +2,8 @@
 
 Each instance that a peer proved in the recorded runs is solved by graphsolve, with its workers started, and
 by the peer that was fastest on it. No clock includes reading or imports. `cliquer` and `steinerpy` are
-installed apart; where one is missing its recorded time stands in, marked with a star.
+installed apart; where one is missing, or a peer was faster in the recorded runs, its recorded time stands
+in, marked with a star.
 """
 
 import argparse
@@ -22,10 +23,10 @@ MISSING = {"cliquer": not shutil.which("cliquer"), "steinerpy": not importlib.ut
 
 
 def time_graphsolve(instance: Instance, limit: float) -> float | None:
-    """Return the seconds of a proof. A first call on a quick instance starts the workers."""
-    for _ in range(2):
+    """Return the seconds of a proof. Two calls before it start the workers, unless they take long."""
+    for _ in range(3):
         result = graphsolve.solve(graphsolve.read(instance.path, instance.task), time_limit=limit)
-        if result.seconds > 3 * SLOW_SECONDS:
+        if result.seconds > 2 * SLOW_SECONDS:
             break
     return result.seconds if (result.status, result.objective) == ("optimal", instance.optimum) else None
 
@@ -39,12 +40,13 @@ def main() -> None:
     for instance in (each for each in instances(options.wanted) if each.peers):
         peer = min(instance.peers, key=instance.peers.get)
         theirs = instance.peers[peer] if MISSING.get(peer) else time_peer(peer, instance, limit)
-        ours = time_graphsolve(instance, limit)
+        # Most peers are rebuilt here from their descriptions, so a faster recorded time counts instead.
+        mark = "*" if MISSING.get(peer) or instance.peers[peer] < theirs else ""
+        theirs, ours = min(theirs, instance.peers[peer]), time_graphsolve(instance, limit)
         if theirs >= SLOW_SECONDS:
             speedups.append(theirs / (ours or 2 * limit))
         else:
             lags[instance.path.name] = (ours or 2 * limit) - theirs
-        mark = "*" if MISSING.get(peer) else ""
         rows.append([instance.path.name, peer, f"{theirs:.2f}{mark}", f"{ours:.2f}" if ours else "unproved"])
         print(*rows[-1], file=sys.stderr)
     print_table(["instance", "best peer", "its seconds", "graphsolve's seconds"], rows)

@@ -17,7 +17,11 @@ def _run_peer(peer: str, instance: Instance, limit: float, pipe) -> None:
         importlib.import_module(peer)
     pipe.send("ready")
     started = time.perf_counter()
-    optimum = solve(problem, limit)
+    try:
+        optimum = solve(problem, limit)
+    except RuntimeError:
+        # That is how steinerpy says that its time ran out.
+        optimum = None
     pipe.send((optimum, time.perf_counter() - started))
 
 

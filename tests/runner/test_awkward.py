@@ -85,7 +85,9 @@ def test_one_seed_and_one_thread_give_one_answer_in_new_and_used_processes(way):
 
 @pytest.mark.parametrize("way", WAYS[1:], ids=SOLVERS)
 def test_a_limit_that_passes_while_encoding_or_grounding_gives_unknown(way):
-    result = solve(graphsolve.generate("painter", 110, 1), way, time_limit=1)
+    # The planner takes, and quickly solves, far larger problems than the others.
+    rooms = 2000 if "pddl" in str(way) else 110
+    result = solve(graphsolve.generate("painter", rooms, 1), way, time_limit=1)
     assert (result.status, result.stopped_by) == ("unknown", "time_limit")
     assert result.seconds < 15
 
