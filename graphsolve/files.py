@@ -35,15 +35,19 @@ def read_text(path: FilePath) -> str:
             data = _read_within_limit(stream, name)
         if data.startswith(_GZIP_MAGIC):
             data = _read_within_limit(gzip.GzipFile(fileobj=io.BytesIO(data)), name)
-        text = data.decode("utf-8-sig")
+        # One step at a time, so that a large file is never held more than twice.
+        data = data.removeprefix(codecs.BOM_UTF8)
+        if b"\r" in data:
+            data = data.replace(b"\r\n", b"\n")
+            data = data.replace(b"\r", b"\n")
+        return data.decode()
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"the gzip data is damaged: {error}", name) from None
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}", name) from None
     except UnicodeDecodeError as error:
-        line = data.removeprefix(codecs.BOM_UTF8).count(b"\n", 0, error.start) + 1
+        line = data.count(b"\n", 0, error.start) + 1
         raise InputError("expected text in the UTF-8 encoding; save the file as UTF-8", name, line) from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _read_within_limit(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from graphsolve.errors import InputError
 from graphsolve.files import FilePath, read_text
+from graphsolve.formats.strays import TOTAL, unfenced
 from graphsolve.tasks.registry import problem_type
 
 _COLUMNS = {
@@ -26,6 +27,7 @@ _COLUMNS = {
 _FIGURES = ("optimum", "bound", "best_known")
 _BLANKS = ("", "-", "?", "na", "n/a", "nan", "none", "null", "unknown")
 _NUMBER = re.compile(r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30})(e[-+]?\d{1,2})?")
+_SUMMARY = re.compile(rf"{TOTAL.pattern}|(average|mean|median):?", re.I)
 _TITLE_ROWS = 20
 
 
@@ -71,6 +73,11 @@ class Optima:
     def _add(self, cells: dict[str, str]) -> None:
         if not cells.get("file"):
             raise InputError("expected a file name")
+        if _SUMMARY.fullmatch(cells["file"]):
+            raise InputError(
+                f"this looks like a summary; delete the row or, if it is a file, write ./{cells['file']}",
+                text=cells["file"],
+            )
         task = problem_type(cells["task"]).task if cells.get("task") else None
         if cells.get("optimum", "").lower() == "infeasible":
             known = Known(task, infeasible=True)
@@ -120,7 +127,7 @@ def _find_header(text: str) -> tuple[int, str, list[str | None]] | None:
 
 
 def _records(path: FilePath) -> Iterator[tuple[int, dict[str, str]]]:
-    text = read_text(path)
+    text = unfenced(read_text(path))
     header = _find_header(text)
     if header is None:
         raise InputError("expected a header with the columns `file` and `optimum`", str(path))

@@ -12,6 +12,7 @@ from graphsolve.errors import InputError
 from graphsolve.files import FilePath, display_name, read_text
 from graphsolve.formats.catalog import FORMATS, GRAPH_TASKS, detect, is_feed
 from graphsolve.formats.json_text import json_line, parse_object
+from graphsolve.formats.strays import unfenced
 from graphsolve.lazy import load
 from graphsolve.tasks.registry import problem_type
 
@@ -41,6 +42,12 @@ def _reading(file: str) -> Iterator[None]:
         raise InputError("the content is nested too deeply", file) from None
 
 
+def _read(path: FilePath) -> str:
+    text = read_text(path)
+    _from("lines", "check_length")(text)
+    return unfenced(text)
+
+
 def read_problem(
     path: FilePath, task: str | None = None, parameters: Mapping[str, Any] | None = None
 ) -> Problem[Any]:
@@ -49,13 +56,13 @@ def read_problem(
     given = {key.strip().lower().replace("-", "_"): value for key, value in (parameters or {}).items()}
     file = display_name(path)
     with _reading(file):
-        text = None if is_feed(path) else read_text(path)
+        text = None if is_feed(path) else _read(path)
         name = "gtfs" if text is None else detect(text, file, task)
         _check_fit(name, task)
         if text is None:
             problem: Problem[Any] = _from("gtfs", "read_problem")(path, given)
         elif name == "json":
-            problem = _from("native", "read_problem")(parse_object(text), task, given)
+            problem = _from("native", "read_problem")(text, task, given)
         elif FORMATS[name].tasks == GRAPH_TASKS:
             problem = _from("graph_files", "read_problem")(name, text, file, task, given)
         else:
@@ -74,7 +81,9 @@ def read_solution(path: FilePath, problem: Problem[Any]) -> Solution:
     """Read a solution: its JSON, a whole `--json` record, or a convention of the task's file formats."""
     file = display_name(path)
     with _reading(file):
-        text = read_text(path)
+        text = _read(path)
+        if problem.task in GRAPH_TASKS:
+            _from("sizes", "check_steps")(text, problem)
         solution: Solution
         if ("{" in text and _JSON_OBJECT.search(text)) or problem.task not in ("painter", *GRAPH_TASKS):
             record = parse_object(text)

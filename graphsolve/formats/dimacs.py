@@ -6,6 +6,7 @@ from graphsolve.errors import InputError
 from graphsolve.formats.graph_files import Contents, Options
 from graphsolve.formats.lines import Block, Line, check_count, numbered_lines
 from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.limits import MAX_EDGES, MAX_NODES
 
 # The task and the convention for solutions that the word after `p` implies. Clique files use `col` too.
 _KINDS = {
@@ -34,14 +35,11 @@ def read_graph(text: str, options: Options) -> Contents:
             block.add(number, line)
         elif line[0] in "pP" and header is None:
             header = Line(number, line)
+            kind, count, declared = _declarations(header)
         elif line[0] not in "cC#%":
             Line(number, line).refuse(f"expected a comment (c), an edge (e or a), or one line {_HEADER}")
     if header is None:
         raise InputError(f"expected a line {_HEADER}")
-    words = header.text.lower().split()
-    if len(words) != 4 or words[1] not in _KINDS:
-        header.refuse(f"expected {_HEADER}, where FORMAT is one of {', '.join(_KINDS)}")
-    count, declared = header.node_count(words[2]), header.whole(words[3], "the number of edges")
     *others, listed = sorted((edges, arcs, bare), key=len)
     for block in filter(None, others):
         block.line(0).refuse(f"expected {listed.form}, like the other edges")
@@ -49,11 +47,22 @@ def read_graph(text: str, options: Options) -> Contents:
     # Some published files count each edge in both directions but list it once.
     if listed is not edges or declared != 2 * len(listed):
         check_count(header, declared, len(listed), "edges")
-    directed = (bool(arcs) or words[1] == "sp") if options.directed is None else options.directed
+    directed = (bool(arcs) or kind == "sp") if options.directed is None else options.directed
     weights = table[:, 2] if table.shape[1] == 3 else None
     tails, heads = listed.nodes(table[:, :2], count).T
     graph = Graph(range(1, count + 1), tails, heads, weights, directed=directed)
-    task, dialect = _KINDS[words[1]]
+    task, dialect = _KINDS[kind]
     return Contents(
         graph, task, {"costs": costs.by_node(count, 2, default=1)[:, 0]} if costs else {}, dialect
+    )
+
+
+def _declarations(header: Line) -> tuple[str, int, int]:
+    words = header.text.lower().split()
+    if len(words) != 4 or words[1] not in _KINDS:
+        header.refuse(f"expected {_HEADER}, where FORMAT is one of {', '.join(_KINDS)}")
+    return (
+        words[1],
+        header.declared(words[2], "nodes", MAX_NODES),
+        header.declared(words[3], "edges", MAX_EDGES),
     )

@@ -12,6 +12,7 @@ import numpy as np
 from graphsolve.errors import InputError
 from graphsolve.formats.graph_files import Options
 from graphsolve.formats.lines import NUMBER, Line, is_number
+from graphsolve.formats.strays import TOTAL
 from graphsolve.formats.table import SAMPLE, Table
 from graphsolve.tasks.names import Names
 from graphsolve.tasks.weights import Ints
@@ -34,7 +35,6 @@ _WEIGHTS = ("weight", "weights", "cost", "distance", "length", "dist", "w")
 # What names in a series differ by. Later letters, as in `x,y` or `i,j`, also head columns.
 _SERIAL = re.compile(r"[0-9]+|^[a-h]$", re.I)
 _UNIT = re.compile(r"[(\[<].*[)\]>]|\W+|n/?a|units?|id|names?|text|str(ing)?|int(eger)?|number", re.I)
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.I)
 
 
 class Layout(NamedTuple):
@@ -170,7 +170,7 @@ def refuse_stray_rows(table: Table, layout: Layout, names: Names, ends: Ints) ->
                 "say which with --set header=true or --set header=false"
             )
         units = apart and edge == 0 and (words[0] == words[1] or any(map(_UNIT.fullmatch, words)))
-        total = edge == last and any(map(_TOTAL.fullmatch, words))
+        total = edge == last and any(map(TOTAL.fullmatch, words))
         if units or total or (apart and not texts):
             layout.line(table, edge).refuse(
                 f"this looks like units, a total or a remark, as no other row names {words[0]!r:.40}; "

@@ -18,6 +18,7 @@ from graphsolve.formats.parameters import same_spelling
 from graphsolve.formats.table import Table
 from graphsolve.formats.words import Words
 from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.limits import MAX_NODES
 from graphsolve.tasks.names import Names
 
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -30,7 +31,7 @@ def read_graph(text: str, options: Options) -> Contents:
     """Read the edges. Names that are whole numbers become integers."""
     table = Table(text)
     layout = find_layout(table, options)
-    mentions = Words()
+    mentions, next_count = Words(), MAX_NODES
     weights: list[str] = []
     widths = range(max(layout.tail, layout.head, layout.weight or 0) + 1, layout.width + 1)
     for block in table.blocks(layout.skipped):
@@ -41,6 +42,10 @@ def read_graph(text: str, options: Options) -> Contents:
         mentions.add(list(pairs))
         if layout.weight is not None:
             weights.extend(map(itemgetter(layout.weight), rows))
+        if mentions.added > next_count:
+            if mentions.distinct() > MAX_NODES:
+                raise InputError(f"the edges name more than the limit of {MAX_NODES:,} nodes")
+            next_count *= 2
     words, numbers = mentions.numbered()
     if not words:
         raise InputError("the file lists no edges")

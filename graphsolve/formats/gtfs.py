@@ -11,16 +11,20 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
+import numpy as np
+
 from graphsolve.errors import InputError
 from graphsolve.files import FilePath
 from graphsolve.formats.json_text import json_line
+from graphsolve.formats.strays import FENCE, TOTAL
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.transit import Itinerary, Timetable, Transit
-from graphsolve.tasks.transit.tables import COLUMNS, Table
+from graphsolve.tasks.transit.tables import COLUMNS, MAX_ROWS, Table
 
 MAX_FEED_BYTES = 2**31
 _MOST_TITLE_LINES = 10
 _LONGEST_LINE = 2**20
+_USED_BY = {"stops": "stop_times", "routes": "trips"}
 
 
 class _File(NamedTuple):
@@ -72,16 +76,53 @@ def _timetable(files: list[_File], feed: str) -> Timetable:
     named = {file.path.name.lower(): file for file in files if file.path.parent in folders}
     tables = {name: named[f"{name}.txt"] for name in COLUMNS if f"{name}.txt" in named}
     check_size(sum(file.size for file in tables.values()), MAX_FEED_BYTES, "bytes of tables")
-    return Timetable({name: _table(name, file, f"{feed}/{file.path}") for name, file in tables.items()})
+    for file in tables.values():
+        _check_rows(file, f"{feed}/{file.path}")
+    read = {name: _table(name, file, f"{feed}/{file.path}") for name, file in tables.items()}
+    for name, user in _USED_BY.items():
+        if name in read and user in read:
+            _refuse_footer(read[name], read[user])
+    return Timetable(read)
+
+
+def _check_rows(file: _File, label: str) -> None:
+    """Count a long table's lines, which is far quicker than reading its rows."""
+    if file.size <= MAX_ROWS:
+        return
+    lines = 0
+    with file.open() as stream:
+        while chunk := stream.read(_LONGEST_LINE):
+            lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
+            if lines > MAX_ROWS + _MOST_TITLE_LINES:
+                raise InputError(f"the table has more than the limit of {MAX_ROWS:,} rows", label)
+
+
+def _refuse_footer(table: Table, user: Table) -> None:
+    """Refuse a total or a remark in the last row, where nothing but an id is asked of a row."""
+    (key,), others = COLUMNS[table.name]
+    if len(table) < 2:
+        return
+    name = table.texts(key)[-1]
+    described = np.logical_or.reduce([table.given(column) for column in others])
+    stray = (TOTAL.fullmatch(name) and not table.given(others[0])[-1]) or (
+        described[:-1].all() and not described[-1]
+    )
+    if stray and not user.parse(key, name.__eq__, "", bool).any():
+        table.refuse(
+            len(table) - 1, key, "this looks like a total or a remark, as no trip uses it; delete the row"
+        )
 
 
 def _table(name: str, file: _File, label: str) -> Table:
     key = COLUMNS[name][0][0]
     with io.TextIOWrapper(file.open(), encoding="utf-8-sig", newline="") as stream:
-        lines = iter(partial(stream.readline, _LONGEST_LINE), "")
+        lines = unread = iter(partial(stream.readline, _LONGEST_LINE), "")
         try:
             blank = True
             for number, header in zip(range(1, _MOST_TITLE_LINES), lines, strict=False):
+                if header.startswith(FENCE):
+                    lines = ("" if line.startswith(FENCE) else line for line in unread)
+                    continue
                 if key in header.lower():
                     rows = partial(csv.reader, delimiter=max(",;\t", key=header.count), skipinitialspace=True)
                     return Table(name, next(rows([header])), rows(lines), label, number + 1)

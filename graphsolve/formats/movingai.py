@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from graphsolve.errors import InputError
-from graphsolve.formats.lines import split_lines
+from graphsolve.formats.lines import each_line
 from graphsolve.tasks.gridworld import Gridworld, row_fault
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.navigation import MAX_CELLS
@@ -22,7 +22,7 @@ def read_problem(text: str, file: str, parameters: Mapping[str, Any]) -> Gridwor
 
 def read_rows(text: str, file: str) -> list[str]:
     """Return a map's rows, checked against its header."""
-    lines = ((number, line.strip()) for number, line in enumerate(split_lines(text), 1) if line.strip())
+    lines = ((number, line.strip()) for number, line in enumerate(each_line(text), 1) if line.strip())
     size: dict[str, int] = {}
     for number, line in lines:
         entry = _HEADER.fullmatch(line)

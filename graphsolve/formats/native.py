@@ -9,8 +9,9 @@ from typing import Any
 from graphsolve.errors import InputError
 from graphsolve.formats.catalog import GRAPH_TASKS
 from graphsolve.formats.graph_files import Contents, Options, build_problem
-from graphsolve.formats.json_text import json_line
+from graphsolve.formats.json_text import json_line, parse_object
 from graphsolve.formats.parameters import from_json
+from graphsolve.formats.sizes import check_json_graph
 from graphsolve.lazy import load
 from graphsolve.tasks.base import Problem
 from graphsolve.tasks.convert import from_distances, from_edges
@@ -29,9 +30,10 @@ _ALIKE = 0.75
 _ITEMS_PER_LINE = 6
 
 
-def read_problem(data: dict[str, Any], task: str | None, given: Mapping[str, Any]) -> Problem[Any]:
+def read_problem(text: str, task: str | None, given: Mapping[str, Any]) -> Problem[Any]:
     """Read the problem that a JSON object holds, in the native form or as networkx's node-link data."""
-    data = {key: value for key, value in data.items() if value is not None}
+    check_json_graph(text)
+    data = {key: value for key, value in parse_object(text).items() if value is not None}
     if not isinstance(data.get("task", ""), str):
         raise InputError(f'"task" must be the name of a task, not {data["task"]!r:.60}')
     own_task = problem_type(data["task"]).task if "task" in data else None

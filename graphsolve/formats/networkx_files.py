@@ -14,6 +14,7 @@ from graphsolve.errors import InputError
 from graphsolve.formats.graph_files import Contents, Options
 from graphsolve.formats.lines import is_number
 from graphsolve.tasks.convert import from_networkx
+from graphsolve.tasks.limits import MAX_NODES, check_size
 from graphsolve.tasks.solutions import name_from_json
 
 
@@ -37,6 +38,7 @@ def read_graph(text: str, options: Options) -> Contents:
     """Read GraphML."""
     if "<!ENTITY" in text:
         raise InputError("GraphML that declares entities is not read")
+    check_size(text.count("<node "), MAX_NODES, "nodes")
     with _refusing("GraphML"):
         graph = nx.parse_graphml(text.lstrip(), force_multigraph=True)
         for _, _, data in graph.edges(data=True):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from graphsolve.errors import InputError
-from graphsolve.formats.lines import split_lines
+from graphsolve.formats.lines import line_at, text_blocks
 from graphsolve.tasks.painter import MAX_ROOMS, Painter, Plan
 
 _FORMS = {
@@ -32,7 +33,6 @@ def looks_like(text: str) -> bool:
 
 def read_problem(text: str, file: str | None = None, parameters: Mapping[str, Any] | None = None) -> Painter:
     """Read a problem. Lines may come in any order, and `parameters` override `start` and `sources`."""
-    lines = split_lines(text)
     once: dict[str, int] = {}
     sources: list[int] = []
     ends: list[int] = []
@@ -50,11 +50,10 @@ def read_problem(text: str, file: str | None = None, parameters: Mapping[str, An
 
     def set_once(keyword: str, value: int) -> None:
         if once.setdefault(keyword, value) != value:
-            raise InputError(
-                f"contradicts `{keyword} {once[keyword]}` above", file, number, lines[number - 1]
-            )
+            line_at(text, number).refuse(f"contradicts `{keyword} {once[keyword]}` above")
 
-    for number, line in enumerate(text.lower().translate(_PUNCTUATION).split("\n"), 1):
+    blocks = (block.lower().translate(_PUNCTUATION).split("\n") for block in text_blocks(text))
+    for number, line in enumerate(chain.from_iterable(blocks), 1):
         words = line.partition("#")[0].split()
         try:
             match words:
@@ -73,7 +72,7 @@ def read_problem(text: str, file: str | None = None, parameters: Mapping[str, An
         except InputError:
             raise
         except ValueError:
-            raise InputError(_expectation(words[0]), file, number, lines[number - 1]) from None
+            line_at(text, number).refuse(_expectation(words[0]))
 
     overrides = _overrides(parameters or {})
     sources = overrides.get("sources", sources)
@@ -85,9 +84,7 @@ def read_problem(text: str, file: str | None = None, parameters: Mapping[str, An
     count_of_rooms = once["nodes"]
     for value, number in highest:
         if value >= count_of_rooms:
-            raise InputError(
-                f"expected a room from 0 to {count_of_rooms - 1}", file, number, lines[number - 1]
-            )
+            line_at(text, number).refuse(f"expected a room from 0 to {count_of_rooms - 1}")
     edges = np.array(ends, dtype=np.int64).reshape(-1, 2)
     return Painter(count_of_rooms, edges, once["start-node"], sources, positions)
 
@@ -129,7 +126,7 @@ def problem_text(problem: Painter) -> str:
 
 def read_plan(text: str, file: str | None = None) -> Plan:
     """Read a plan in the challenge's form, or as a PDDL planner writes it."""
-    return Plan.parse(split_lines(text), file or "plan")
+    return Plan.parse(text.split("\n"), file or "plan")
 
 
 def plan_text(plan: Plan) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from graphsolve.errors import InputError
 from graphsolve.formats.json_text import parse_object
-from graphsolve.formats.lines import Line, check_length, is_number, numbered_lines
+from graphsolve.formats.lines import Line, is_number, numbered_lines
 from graphsolve.formats.parameters import match_name, node_from_text
 from graphsolve.formats.tsplib import END, Document
 from graphsolve.tasks.base import json_number
@@ -20,6 +20,7 @@ from graphsolve.tasks.names import UNKNOWN, Names
 from graphsolve.tasks.solutions import ColorClasses, GraphSolution, NodeSet, Tour, Tree
 
 _TOUR_SECTION = re.compile(r"^[ \t]*tour_section", re.I | re.M)
+_JSON_LIST = re.compile(r"\s*+(//.*+\s*+)*+\[")
 _SEPARATORS = re.compile(r"[,;\t]")
 _DIGITS = re.compile(r"[0-9]{1,18}")
 Row = tuple[Line, list[str]]
@@ -57,10 +58,9 @@ def match_names(solution: GraphSolution, problem: GraphProblem[Any]) -> GraphSol
 
 def read_solution(text: str, problem: GraphProblem[Any]) -> GraphSolution:
     """Read a solution in any convention that suits the task."""
-    check_length(text)
     kind: Any = problem.solution_type
     names = problem.graph.names
-    if text.lstrip().startswith("["):
+    if _JSON_LIST.match(text):
         return match_names(kind.from_json(parse_object(f'{{"{kind.key}": {text}}}')), problem)
     if _TOUR_SECTION.search(text):
         if kind is not Tour:

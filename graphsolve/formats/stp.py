@@ -10,11 +10,12 @@ from graphsolve.errors import InputError
 from graphsolve.formats.graph_files import Contents, Options
 from graphsolve.formats.lines import Block, Line, check_count, numbered_lines
 from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.limits import MAX_EDGES, MAX_NODES
 
 _MAGIC = "33d32945"
 _READ = ("graph", "terminals", "coordinates")
 _SKIPPED = ("comment", "comments", "tree decomposition")
-_COUNTS = ("nodes", "edges", "arcs", "terminals")
+_LIMITS = {"nodes": MAX_NODES, "edges": MAX_EDGES, "arcs": MAX_EDGES, "terminals": MAX_NODES}
 
 
 def read_graph(text: str, options: Options) -> Contents:
@@ -30,15 +31,15 @@ def read_graph(text: str, options: Options) -> Contents:
     headers = _sort_lines(text, blocks)
     if "nodes" not in headers:
         raise InputError("expected SECTION Graph with a line Nodes COUNT")
-    count = headers["nodes"].node_count(_value(headers["nodes"]))
+    _, count = headers["nodes"]
     edges, arcs, terminals = blocks["e"], blocks["a"], blocks["t"]
     for key, found in {
         "edges": len(edges) + len(arcs),
         "arcs": len(arcs),
         "terminals": len(terminals),
     }.items():
-        if line := headers.get(key):
-            check_count(line, line.whole(_value(line), f"the number of {key}"), found, key)
+        if key in headers:
+            check_count(*headers[key], found, key)
     (edge_ends, edge_weights), (arc_ends, arc_weights) = _weighted(edges, count), _weighted(arcs, count)
     if arcs:
         edge_ends = np.concatenate((arc_ends, edge_ends, edge_ends[:, ::-1]))
@@ -55,9 +56,9 @@ def read_graph(text: str, options: Options) -> Contents:
     return Contents(graph, "steiner-tree", parameters, None if _MAGIC in headers else "pace-2018")
 
 
-def _sort_lines(text: str, blocks: dict[str, Block]) -> dict[str, Line]:
-    """Put each line of data in its block, and return the lines that declare something, by keyword."""
-    headers: dict[str, Line] = {}
+def _sort_lines(text: str, blocks: dict[str, Block]) -> dict[str, tuple[Line, int]]:
+    """Put each line of data in its block, and return by keyword the lines that declare a number."""
+    headers: dict[str, tuple[Line, int]] = {}
     section = None
     for number, line in numbered_lines(text):
         keyword, *rest = line.lower().split(None, 1) or ["#"]
@@ -73,17 +74,16 @@ def _sort_lines(text: str, blocks: dict[str, Block]) -> dict[str, Line]:
             section = None
         elif keyword == "eof":
             break
-        elif keyword == _MAGIC or (keyword in _COUNTS and section in _READ):
-            headers[keyword] = Line(number, line)
+        elif keyword == _MAGIC:
+            headers[keyword] = Line(number, line), 0
+        elif keyword in _LIMITS and section in _READ:
+            header = Line(number, line)
+            headers[keyword] = header, header.declared("".join(rest).strip(), keyword, _LIMITS[keyword])
         elif section not in _SKIPPED and keyword[0] not in "#%" and keyword not in ("c", "d"):
             Line(number, line).refuse(
                 "expected SECTION, END, Nodes, Edges, Arcs, E, A, Terminals, T, Root or DD"
             )
     return headers
-
-
-def _value(line: Line) -> str:
-    return " ".join(line.text.split()[1:])
 
 
 def _weighted(block: Block, count: int) -> tuple[Any, Any]:

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from graphsolve.errors import InputError
-from graphsolve.formats.lines import Line, split_lines
+from graphsolve.formats.lines import Line, each_line, line_at, text_blocks
 
 # How many rows decide the separator and the header.
 SAMPLE = 60
-_BLOCK = 2048
 _REMARKS = ("#", "%", "//")
 _SPACED_NUMBERS = re.compile(r"[0-9]+ +[0-9]+\b")
 # networkx's `write_edgelist` ends each row with a dictionary.
@@ -27,20 +26,13 @@ class Table:
             raise InputError(
                 "Matrix Market files are not read; pass scipy.io.mmread's matrix to the Python API"
             )
-        text = _ATTRIBUTES.sub(r" \1", text) if "}" in text else text
-        self.lines = split_lines(text)
+        self._text = _ATTRIBUTES.sub(r" \1", text) if "}" in text else text
         self.separator = self._separator()
-        # Each pass over the lines is made only where the text calls for it.
-        self._cleaned = self.lines
-        if self.separator == " " and any(mark in text for mark in "\t\xa0,;"):
-            self._cleaned = [line.replace("\t", " ").replace("\xa0", " ").strip(" ,;") for line in self.lines]
-        if any(mark in text for mark in _REMARKS):
-            self._cleaned = [
-                "" if line[:1] in "#%/ " and self._is_comment(line) else line for line in self._cleaned
-            ]
 
     def _separator(self) -> str:
-        filled = (line for line in self.lines if line.strip(" \t,;|") and not _is_remark(line.lstrip()))
+        filled = (
+            line for line in each_line(self._text) if line.strip(" \t,;|") and not _is_remark(line.lstrip())
+        )
         sample = list(islice(filled, SAMPLE))
 
         def rows_split_by(separator: str) -> int:
@@ -52,18 +44,32 @@ class Table:
 
     def blocks(self, skipped: int = 0) -> Iterator[list[list[str]]]:
         """Yield the fields of each line, many lines at a time, without blank fields at the end."""
-        for first in range(skipped, len(self._cleaned), _BLOCK):
-            lines = self._cleaned[first : first + _BLOCK]
+        end = 0
+        for block in text_blocks(self._text):
+            lines = self._cleaned_lines(block)
+            start, end = max(end, skipped), end + len(lines)
+            if start >= end:
+                continue
+            lines = lines[start - end :]
             rows = self._split(lines)
             if rows is None:
                 index = next(index for index, line in enumerate(lines) if self._split([line]) is None)
-                self.line(first + index + 1).refuse(
+                self.line(start + index + 1).refuse(
                     "a quote is opened but not closed on this line, or a field is far too long"
                 )
             for row in rows:
                 while row and not row[-1].strip():
                     row.pop()
             yield rows
+
+    def _cleaned_lines(self, block: str) -> list[str]:
+        # Each pass over the lines is made only where the text calls for it.
+        lines = block.split("\n")
+        if self.separator == " " and any(mark in block for mark in "\t\xa0,;"):
+            lines = [line.replace("\t", " ").replace("\xa0", " ").strip(" ,;") for line in lines]
+        if any(mark in block for mark in _REMARKS):
+            lines = ["" if line[:1] in "#%/ " and self._is_comment(line) else line for line in lines]
+        return lines
 
     def _split(self, lines: list[str]) -> list[list[str]] | None:
         # An open quote swallows the next line, so one is added for the last.
@@ -86,7 +92,7 @@ class Table:
 
     def line(self, number: int) -> Line:
         """Return a line by its number."""
-        return Line(number, self.lines[number - 1])
+        return line_at(self._text, number)
 
 
 def _is_remark(line: str) -> bool:

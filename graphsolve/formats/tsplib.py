@@ -10,8 +10,10 @@ import numpy as np
 from graphsolve.errors import InputError
 from graphsolve.formats.graph_files import Contents, Options
 from graphsolve.formats.lines import Block, Line, numbered_lines
+from graphsolve.formats.sizes import check_pairs
 from graphsolve.tasks.convert import from_distances
 from graphsolve.tasks.graph import Graph
+from graphsolve.tasks.limits import MAX_NODES
 from graphsolve.tasks.points import METRICS, PointGraph
 from graphsolve.tasks.weights import Floats, Ints
 
@@ -59,6 +61,8 @@ class Document:
         if section in _SECTIONS:
             if section in self.sections:
                 line.refuse("this section is given twice")
+            if section == "EDGE_WEIGHT" and "DIMENSION" in self.lines:
+                check_pairs(self.dimension(), directed=self._values.get("TYPE") == "ATSP")
             block = self.sections[section] = Block(_SECTIONS[section])
             if value:
                 block.add(line.number, value)
@@ -68,6 +72,8 @@ class Document:
         if not key[:1].isalpha() or (block is not None and ":" not in line.text):
             line.refuse(f"expected {block.form if block is not None else 'KEYWORD : VALUE'}")
         self.lines[key], self._values[key] = line, "".join(value.upper().split()[:1])
+        if key == "DIMENSION" and value.isdigit():
+            self.dimension()
         return None
 
     def value(self, key: str, choices: Any, default: str | None = None) -> str:
@@ -83,7 +89,7 @@ class Document:
         """Return the number of nodes."""
         if "DIMENSION" not in self.lines:
             raise InputError("expected a line DIMENSION : NODES")
-        return self.lines["DIMENSION"].node_count(self._values["DIMENSION"])
+        return self.lines["DIMENSION"].declared(self._values["DIMENSION"], "nodes", MAX_NODES)
 
     def section(self, name: str) -> Block:
         """Return a section that must be there."""

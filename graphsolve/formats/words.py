@@ -19,12 +19,20 @@ class Words:
     def __init__(self) -> None:
         self._blocks: list[str] = []
         self._hashes = [np.empty(0, np.int64)]
+        self.added = 0
 
     def add(self, words: list[str]) -> None:
         """Append words."""
         if words:
             self._blocks.append("\n".join(words))
             self._hashes.append(np.fromiter(map(hash, words), np.int64, len(words)))
+            self.added += len(words)
+
+    def distinct(self) -> int:
+        """Count the distinct words without spelling them out."""
+        hashes = np.concatenate(self._hashes)
+        hashes.sort()
+        return int(np.count_nonzero(hashes[1:] != hashes[:-1])) + bool(self.added)
 
     def numbered(self) -> tuple[list[str], Ints]:
         """Return the distinct words in order of first mention, and the number of each word that was added."""

@@ -21,6 +21,7 @@ SAVED_AS = {
     "trailing spaces": lambda text: text.replace("\n", " \t\n"),
     "indented": lambda text: text.replace("\n", "\n  "),
     "no final newline": str.rstrip,
+    "code fence": lambda text: f"```text\n{text}```\n",
     "gzip": lambda text: gzip.compress(text.encode()),
 }
 TYPED_AS = {
@@ -286,7 +287,11 @@ POINTS = "DIMENSION: 2\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n"
         ("p ds 1000000000000 0", None, "line 1: .*more than the limit"),
         ("SECTION Graph\nNodes 1000000000000", None, "more than the limit"),
         (POINTS.replace(": 2", ": 1000000000000"), None, "more than the limit"),
-        (MATRIX.replace(": 3", ": 1000000"), None, "has 1000000000000 numbers"),
+        (
+            MATRIX.replace(": 3", ": 1000000"),
+            None,
+            "edges in a matrix of 1,000,000 nodes are more than the limit",
+        ),
         ('{"edges": ' + "[" * 100_000, "mst", "nested too deeply"),
         ('{"nodes": ' + "[" * 40 + "]" * 40 + "}", "mst", "levels"),
         ('{"edges": [[1, 2, ' + "9" * 5000 + "]]}", "mst", "too many digits"),
