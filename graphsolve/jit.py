@@ -50,8 +50,13 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         # Numba would first import its whole compiler, which takes longer than most small solves. Finished
         # machine code needs only the runtime.
         rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
+        try:
             return self._load_overload(signature, context)
+        except Exception:
+            # A damaged file, or one that names a type which an upgrade has removed.
+            with suppress(OSError):
+                self.flush()
+            return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         # A full disk costs the next run some time, and this one nothing.
