@@ -23,7 +23,7 @@ from graphsolve.tasks.registry import TASKS
 from tests.graphs import reference as graphs
 from tests.navigation import test_grids as grids, test_transit as transit
 from tests.painter import reference as painter
-from tests.routes.checks import solved
+from tests.searching import solved
 
 # A planner takes as long to start as the others take for dozens of problems.
 TURNS = [*["auto", "ilp", "cpsat", "sat", "asp"] * 4, "pddl"]

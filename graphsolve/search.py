@@ -146,6 +146,13 @@ class Search(Generic[SolutionT]):
         """Record that no solution is better than `value`. Pass an exact number where there is one."""
         self.accept(Bound(self.problem.round_bound(value), by))
 
+    def prove_bound_on_better(self, value: Number, by: str) -> None:
+        """Record a bound that holds only for the solutions that beat the incumbent."""
+        objective = self.objective
+        if objective is not None and self.problem.better(objective, value):
+            value = objective
+        self.prove_bound(value, by)
+
     def prove_exhausted(self, by: str, reason: str | None = None) -> None:
         """Record that nothing beats the incumbent: it is optimal or, without one, there is no solution."""
         objective = self.objective
@@ -245,10 +252,6 @@ class SubSearch(Search[SolutionT]):
             case Incumbent():
                 parent.offer(self._lift(finding.solution), finding.by)
             case Bound() if self._exact:
-                value, objective = finding.value + self._offset, parent.objective
-                capped = (
-                    objective if objective is not None and parent.problem.better(objective, value) else value
-                )
-                parent.prove_bound(capped, finding.by)
+                parent.prove_bound_on_better(finding.value + self._offset, finding.by)
             case Infeasible() if self._exact:
                 parent.prove_exhausted(finding.by, finding.reason)

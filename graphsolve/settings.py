@@ -7,9 +7,10 @@ import os
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 
+from graphsolve.backends import ADAPTERS
 from graphsolve.errors import InputError
 
-SOLVERS = ("ilp", "cpsat", "sat", "asp", "pddl")
+SOLVERS = tuple(ADAPTERS)
 BACKENDS = ("auto", *SOLVERS)
 DEFAULT_TIME_LIMIT = 10.0
 MAX_SEED = 2**31 - 1

@@ -4,7 +4,7 @@ from benchmarks.differential import TURNS, Case, cases, disagreement
 from graphsolve import UnsupportedError
 from graphsolve.settings import BACKENDS
 from tests.graphs import reference
-from tests.routes.checks import solved
+from tests.searching import solved
 
 
 def test_a_slice_of_the_differential_run_agrees():

@@ -8,7 +8,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "graphsolve"
 # A part may import those in earlier rows.
 LAYERS = [
-    {"errors", "lazy", "jit", "collector"},
+    {"backends", "errors", "lazy", "jit", "collector"},
     {"files", "settings", "tasks"},
     {"formats", "encodings", "search", "simulator"},
     {"solvers"},

@@ -42,7 +42,7 @@ def _split_seeds(context: click.Context, option: click.Parameter, values: tuple[
     help="What solves. May be repeated.",
 )
 @common.pure_option
-@click.option("--planner", metavar="NAME", help="The pddl back end's engine.  [default: fast-downward]")
+@common.planner_option
 @common.task_option
 @common.set_option
 @click.option(
@@ -57,7 +57,7 @@ def _split_seeds(context: click.Context, option: click.Parameter, values: tuple[
     help="One run for each: 7, or 1,2,5, or 0-4. May be repeated.",
 )
 @common.time_limit_option
-@click.option("--gap", type=float, default=0.0, metavar="FRACTION", help="Stop this close to the bound.")
+@common.gap_option
 @click.option(
     "--memory-limit",
     type=float,

@@ -16,7 +16,6 @@ from graphsolve.errors import ContradictionError, InputError, UnsupportedError
 from graphsolve.runner.run import run
 from graphsolve.settings import Settings
 
-_OVERRUN_SECONDS = 0.1
 _CAUSES = {
     UnsupportedError: "unsupported",
     InputError: "bad_input",
@@ -37,7 +36,7 @@ def _solve(request: dict[str, Any]) -> dict[str, Any]:
         return problem
 
     try:
-        signals = stop_signals(started + settings.time_limit + _OVERRUN_SECONDS)
+        signals = stop_signals(started + settings.time_limit)
         result = run(load, settings, None, started, signals)
         return outcome | {
             **result.to_json(),

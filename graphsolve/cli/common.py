@@ -57,6 +57,12 @@ output_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 pure_option = click.option("--pure", is_flag=True, help="Give the back end no reduction, solution or bound.")
+planner_option = click.option(
+    "--planner", metavar="NAME", help="The pddl back end's engine.  [default: fast-downward]"
+)
+gap_option = click.option(
+    "--gap", type=float, default=0.0, metavar="FRACTION", help="Stop this close to the bound."
+)
 time_limit_option = click.option(
     "--time-limit",
     type=float,

@@ -13,6 +13,8 @@ from graphsolve.errors import GraphsolveError
 from graphsolve.runner.run import OutOfTime
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGALRM") if hasattr(signal, name)]
+# The runner stops by itself before the deadline. Only reading a huge file goes on this long after it.
+_OVERRUN_SECONDS = 0.1
 _LONGEST_TIMER_SECONDS = 1e8
 # Signals often come in pairs, and the second must not cost the answer.
 _DEAF_SECONDS = 0.5
@@ -41,7 +43,7 @@ def stop_signals(deadline: float) -> Iterator[None]:
     for number in _STOP_SIGNALS:
         signal.signal(number, stop)
     try:
-        _set_timer(min(max(deadline - time.monotonic(), 1e-3), _LONGEST_TIMER_SECONDS))
+        _set_timer(min(max(deadline + _OVERRUN_SECONDS - time.monotonic(), 1e-3), _LONGEST_TIMER_SECONDS))
         yield
     except Exception as error:
         # An interrupted import of a compiled library fails with an error of its own.

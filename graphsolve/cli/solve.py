@@ -10,18 +10,15 @@ import click
 from graphsolve.cli import STARTED, Exit, common
 from graphsolve.settings import Settings, usable_cores
 
-# The runner stops by itself before the limit. Only reading a huge file is still going on this long after it.
-_OVERRUN_SECONDS = 0.1
-
 
 @click.command("solve")
 @common.problem_argument
 @common.task_option
 @click.option("--backend", type=common.backend_choice, default="auto", show_default=True, help="What solves.")
 @common.pure_option
-@click.option("--planner", metavar="NAME", help="The pddl back end's engine.  [default: fast-downward]")
+@common.planner_option
 @common.time_limit_option
-@click.option("--gap", type=float, default=0.0, metavar="FRACTION", help="Stop this close to the bound.")
+@common.gap_option
 @click.option("--threads", type=int, default=usable_cores, help="Cores to use.  [default: all]")
 @common.memory_limit_option
 @common.seed_option
@@ -53,7 +50,7 @@ def command(
     load = cache(lambda: formats.read_problem(problem_path, task, parameters))
     deadline = STARTED + settings.time_limit
     with live_progress(deadline) as on_progress:
-        result = run(load, settings, on_progress, STARTED, stop_signals(deadline + _OVERRUN_SECONDS))
+        result = run(load, settings, on_progress, STARTED, stop_signals(deadline))
     if result.solution is not None and (output is not None or not as_json):
         common.emit(formats.solution_text(load(), result.solution), output)
     if as_json:

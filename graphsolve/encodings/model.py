@@ -20,7 +20,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Ints = NDArray[np.int64]
+from graphsolve.tasks.arrays import rows_of
+from graphsolve.tasks.weights import Ints as Ints
 
 # An assignment, indexed by variable or literal: `values[-x]` is `1 - values[x]`, and `values[0]` is 0.
 # It holds integers, except when a fractional lazy constraint is shown a point of the LP relaxation.
@@ -69,7 +70,7 @@ class Rows:
     @property
     def row_of_term(self) -> Ints:
         """The row to which each term belongs."""
-        return np.repeat(np.arange(len(self)), np.diff(self.starts))
+        return rows_of(self.starts)
 
     def total(self, per_term: NDArray[Any]) -> NDArray[Any]:
         """Sum a number per term into a number per row."""

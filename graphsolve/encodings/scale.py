@@ -10,12 +10,9 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from graphsolve.backends import ADAPTERS
 from graphsolve.errors import UnsupportedError
 from graphsolve.tasks.base import Number, json_number
-
-# The largest total that each back end handles safely. MIP solvers work to tolerances, clingo has 32-bit
-# integers, and Fast Downward has 29 bits for paths that go one action past the best plan's cost.
-CAPACITY = {"ilp": 2**40, "cpsat": 2**52, "sat": 2**52, "asp": 2**31 - 1, "pddl": 2**28 - 1}
 
 # Floats get this many bits below the smallest weight, which keeps them within one part in a million.
 _FLOAT_BITS = 24
@@ -73,7 +70,7 @@ def scale_costs(
         return np.zeros(values.shape, np.int64), Scale(unit, offset, maximise)
     total = float(sizes.sum()) if most is None else max(float(most), float(sizes.max()))
     # Rounding down makes a negative weight larger, by less than one.
-    room = CAPACITY[backend] - np.count_nonzero(values < 0)
+    room = ADAPTERS[backend].capacity - np.count_nonzero(values < 0)
     if values.dtype.kind == "f":
         finest = math.floor(math.log2(sizes[sizes > 0].min())) - _FLOAT_BITS
         exponent = max(finest, math.ceil(math.log2(total) - math.log2(room)), sys.float_info.min_exp)
@@ -88,8 +85,8 @@ def scale_costs(
 
 def require_capacity(total: float, backend: str) -> None:
     """Refuse a number that must stay exact, such as a distance limit, if the back end cannot hold it."""
-    if abs(total) > CAPACITY[backend]:
+    if abs(total) > (capacity := ADAPTERS[backend].capacity):
         raise UnsupportedError(
-            f"back end {backend} holds whole numbers up to {CAPACITY[backend]:,}, and this problem needs "
+            f"back end {backend} holds whole numbers up to {capacity:,}, and this problem needs "
             f"{abs(total):,.0f}; use smaller or shorter weights, or another back end"
         )

@@ -10,18 +10,12 @@ from unified_planning.environment import get_environment
 from unified_planning.model import Fluent, InstantaneousAction, MinimizeActionCosts, Object, Problem
 
 from graphsolve.encodings.base import Step
+from graphsolve.encodings.planning_task import TrustingTask
 from graphsolve.errors import UnsupportedError
 from graphsolve.tasks.weights import Ints
 
 # unified-planning takes about two seconds to build and write this many conditions and effects.
 _MOST_TERMS = 50_000
-
-
-class _Task(Problem):  # type: ignore[misc]
-    """Its names are distinct by construction. Checking each against all others would take quadratic time."""
-
-    def has_name(self, name: str) -> bool:
-        return False
 
 
 class Turns:
@@ -33,7 +27,7 @@ class Turns:
                 f"back end pddl takes up to {_MOST_TERMS:,} conditions and effects, and this problem needs "
                 f"{terms:,}; use another back end"
             )
-        self.task: Problem = _Task(name)
+        self.task: Problem = TrustingTask(name)
         self.negate = get_environment().expression_manager.Not
         # An action's hash changes as it is built, so the costs wait in a list.
         self._costs: list[tuple[Any, Any]] = []

@@ -14,8 +14,8 @@ import numpy as np
 from graphsolve.envs.base import TaskEnv
 from graphsolve.errors import InputError
 from graphsolve.files import FilePath, write_whole
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.base import FLOAT_TOLERANCE
-from graphsolve.tasks.graph_problem import whole_number
 
 _MOST_FAILURES_IN_A_ROW = 100
 

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from graphsolve.encodings.model import TRUE, Ints, Model, Network
+from graphsolve.encodings.model import TRUE, Model, Network
+from graphsolve.encodings.neighbours import lists_by
 from graphsolve.solvers.linear import cost_vector
+from graphsolve.tasks.weights import Ints
 
 # The ascent may stop anywhere. This is the number of arcs that it looks at, in all.
 _WORK = 1_200_000
@@ -23,9 +25,7 @@ def ascent_cuts(model: Model) -> Iterator[Ints]:
 
 def _ascend(tree: Network, slack: list[int]) -> Iterator[Ints]:
     tails, work = tree.tails.tolist(), 0
-    entering: list[list[int]] = [[] for _ in tree.visited]
-    for arc, head in enumerate(tree.heads.tolist()):
-        entering[head].append(arc)
+    entering = lists_by(tree.heads, np.arange(len(tails)), len(tree.visited))
     waiting = set(np.flatnonzero(tree.visited == TRUE).tolist()) | {tree.root}
     # Small cuts first: they use up the least slack for what they add to the bound.
     queue = [(0, node) for node in sorted(waiting - {tree.root})]

@@ -13,13 +13,14 @@ from ortools.sat.python import cp_model_helper as cp
 
 from graphsolve.collector import collector_paused
 from graphsolve.encodings.base import ConstraintEncoding
-from graphsolve.encodings.model import TRUE, UNBOUNDED, Constraints, Ints, Model, Rows, assignment, join
+from graphsolve.encodings.model import TRUE, UNBOUNDED, Constraints, Model, Rows, assignment, join
 from graphsolve.encodings.scale import Scale
 from graphsolve.errors import InternalError, UnsupportedError
 from graphsolve.solvers.ascent import ascent_cuts
 from graphsolve.solvers.linear import cost_vector, hinted, plain
 from graphsolve.solvers.networks import add_depths, with_degrees
 from graphsolve.solvers.report import Report
+from graphsolve.tasks.weights import Ints
 
 # With fewer than eight workers, CP-SAT's own choice leaves out the searches that give bounds.
 _SUBSOLVERS = ("max_lp", "core", "default_lp", "quick_restart", "no_lp")

@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from graphsolve.backends import ADAPTERS
 from graphsolve.encodings import Impossible, Request, encode
 from graphsolve.encodings.scale import Scale
 from graphsolve.errors import InputError
@@ -14,15 +15,6 @@ from graphsolve.lazy import load
 from graphsolve.settings import SOLVERS
 from graphsolve.solvers.installed import require
 from graphsolve.tasks.base import Problem
-
-# The endings that choose a format. The first format is also that of any other name.
-_ENDINGS = {
-    "ilp": (".mps", ".lp"),
-    "cpsat": (".pb.txt", ".pb", ".bin"),
-    "sat": (".wcnf", ".cnf"),
-    "asp": (".lp",),
-    "pddl": ("",),
-}
 
 
 def export(problem: Problem[Any], backend: str, path: FilePath, *, literal: bool = False) -> Scale | None:
@@ -52,7 +44,7 @@ def export(problem: Problem[Any], backend: str, path: FilePath, *, literal: bool
         encoding = encode(problem.anonymous(), Request(backend, static=True))
     if isinstance(encoding, Impossible):
         raise InputError(f"there is no model to export: {encoding.reason or 'the problem has no solution'}")
-    target, endings = Path(path), _ENDINGS[backend]
+    target, endings = Path(path), ADAPTERS[backend].endings
     ending = target.suffix.lower() if target.suffix.lower() in endings else endings[0]
     with TemporaryDirectory(prefix="graphsolve-") as folder:
         draft = Path(folder, f"model{ending}")

@@ -1,35 +1,12 @@
 """Which back ends are installed, found without importing them."""
 
 from importlib.util import find_spec
-from typing import NamedTuple
 
+from graphsolve.backends import ADAPTERS, FAST_DOWNWARD, Library
 from graphsolve.errors import UnsupportedError
 
-
-class Library(NamedTuple):
-    """A solver library: what users call it, what pip calls it, and what Python calls it."""
-
-    title: str
-    distribution: str
-    module: str
-
-    @property
-    def version(self) -> str | None:
-        """The installed version, if there is one."""
-        from importlib.metadata import version
-
-        return version(self.distribution) if find_spec(self.module) else None
-
-
-FAST_DOWNWARD = Library("Fast Downward", "up-fast-downward", "up_fast_downward")
 SYMK = Library("SymK", "up-symk", "up_symk")
-LIBRARIES = {
-    "ilp": [Library("HiGHS", "highspy", "highspy"), Library("SCIP", "ortools", "ortools")],
-    "cpsat": [Library("CP-SAT", "ortools", "ortools")],
-    "sat": [Library("PySAT", "python-sat", "pysat"), Library("Pindakaas", "pindakaas", "pindakaas")],
-    "asp": [Library("clingo", "clingo", "clingo")],
-    "pddl": [Library("unified-planning", "unified-planning", "unified_planning"), FAST_DOWNWARD],
-}
+LIBRARIES = {name: adapter.libraries for name, adapter in ADAPTERS.items()}
 
 
 def require(backend: str, planner: str | None = None) -> None:

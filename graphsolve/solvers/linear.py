@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from graphsolve.encodings.base import ConstraintEncoding
-from graphsolve.encodings.model import TRUE, UNBOUNDED, Ints, Model, Rows, join
+from graphsolve.encodings.model import TRUE, UNBOUNDED, Model, Rows, join
+from graphsolve.tasks.weights import Ints
 
 
 def stacked(blocks: list[Rows]) -> Rows:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import copy
 
 import numpy as np
-from numpy.typing import NDArray
 
-from graphsolve.encodings.model import FALSE, TRUE, Constraints, Ints, Model, Network, Values, grouped, join
-
-Mask = NDArray[np.bool_]
+from graphsolve.encodings.model import FALSE, TRUE, Constraints, Model, Network, Values, grouped, join
+from graphsolve.tasks.arrays import mask_of
+from graphsolve.tasks.weights import Ints, Mask
 
 # A cut is added to the LP only if the point breaks it by this much.
 _VIOLATION = 1e-3
@@ -77,13 +76,6 @@ def detached_cycles(network: Network, chosen: Mask) -> list[Ints]:
     return cycles
 
 
-def node_mask(network: Network, nodes: Ints) -> Mask:
-    """Mark some of the network's nodes."""
-    inside = np.zeros(len(network.visited), bool)
-    inside[nodes] = True
-    return inside
-
-
 def starved_sets(network: Network, values: Values) -> list[Mask]:
     """Return sets of nodes that an LP point enters less than it visits one of them, by maximum flows."""
     from scipy.sparse import csr_array
@@ -97,7 +89,7 @@ def starved_sets(network: Network, values: Values) -> list[Mask]:
     graph = csr_array((capacities[kept], (network.tails[kept], network.heads[kept])), shape=(nodes, nodes))
     # A node that one arc supplies in full is starved only if that arc's tail is.
     supplied = (used >= demand[network.heads] - 1e-9) & (used > _VIOLATION)
-    settled = node_mask(network, network.heads[supplied]) | (demand < _VIOLATION)
+    settled = mask_of(network.heads[supplied], nodes) | (demand < _VIOLATION)
     settled[network.root] = True
     found = []
     for cycle in detached_cycles(network, supplied):
@@ -108,8 +100,8 @@ def starved_sets(network: Network, values: Values) -> list[Mask]:
         flow = maximum_flow(graph, network.root, target)
         if flow.flow_value < (demand[target] - _VIOLATION) * _FLOW_UNIT:
             residual = (graph - flow.flow) > 0
-            near = node_mask(network, breadth_first_order(residual.T, target, return_predecessors=False))
-            far = ~node_mask(network, breadth_first_order(residual, network.root, return_predecessors=False))
+            near = mask_of(breadth_first_order(residual.T, target, return_predecessors=False), nodes)
+            far = ~mask_of(breadth_first_order(residual, network.root, return_predecessors=False), nodes)
             found += [near] if (near == far).all() else [near, far]
             settled |= near
     return found

@@ -56,10 +56,7 @@ class Report:
             return
         self._least_cost = cost
         if self._scale is not None and not self._restricted:
-            value, objective = self._scale.objective(cost), self.search.objective
-            if objective is not None and self.search.problem.better(objective, value):
-                value = objective
-            self.search.prove_bound(value, self.backend)
+            self.search.prove_bound_on_better(self._scale.objective(cost), self.backend)
 
     def float_bound(self, cost: float) -> None:
         """Record a bound that was computed in floating point, and may be infinite or slightly too high."""

@@ -6,6 +6,7 @@ solution, a plain bound. It returns the jobs that do the rest for `search.settin
 finished.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from graphsolve.lazy import load
@@ -20,7 +21,20 @@ def plan_jobs(search: Search[Any]) -> list[Job]:
     if settings.backend != "auto":
         require(settings.backend, settings.planner)
     if settings.pure:
-        return [Job("graphsolve.solvers:run", (settings.backend,), settings.threads)]
+        return [solver_job(settings.backend, settings.threads)]
     family = TASKS[search.problem.task].family
     jobs: list[Job] = load(f"graphsolve.strategies.{family}:plan")(search.problem, search)
     return jobs
+
+
+def solve_here(search: Search[Any]) -> None:
+    """Plan, and run the jobs one after another in this process, where nothing can kill them."""
+    for job in plan_jobs(search):
+        if not search.done:
+            search.settings = replace(search.settings, threads=job.threads)
+            load(job.function)(search.problem, search, *job.arguments)
+
+
+def solver_job(backend: str, threads: int) -> Job:
+    """Return the job in which a back end solves the whole problem, from the best solution so far."""
+    return Job("graphsolve.solvers:run", (backend,), threads)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 
 from graphsolve.tasks.weights import Ints, Mask
@@ -49,6 +51,25 @@ def offsets_of(rows: Ints, size: int) -> Ints:
     offsets = np.zeros(size + 1, np.int64)
     np.cumsum(np.bincount(rows, minlength=size), out=offsets[1:])
     return offsets
+
+
+def rows_of(offsets: Ints) -> Ints:
+    """Invert `offsets_of`: return the row of each entry."""
+    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+
+
+def expand(counts: Ints) -> tuple[Ints, Ints]:
+    """Repeat each index its count of times, and number the repeats of each from 0."""
+    indices = np.repeat(np.arange(len(counts)), counts)
+    return indices, np.arange(len(indices)) - (np.cumsum(counts) - counts)[indices]
+
+
+def way_between(first: int, last: int, parent_of: Callable[[int], int]) -> list[int]:
+    """Return the nodes from `first` to `last`, in a search tree where that is a way down."""
+    nodes = [last]
+    while last != first:
+        nodes.append(last := parent_of(last))
+    return nodes[::-1]
 
 
 def component_labels(node_count: int, tails: Ints, heads: Ints) -> Ints:

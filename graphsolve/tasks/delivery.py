@@ -11,9 +11,10 @@ import numpy as np
 from numpy.random import Generator
 
 from graphsolve.errors import InputError
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.base import Violation, json_number
 from graphsolve.tasks.graph import Graph
-from graphsolve.tasks.graph_problem import DistanceLimit, GraphProblem, whole_number
+from graphsolve.tasks.graph_problem import DistanceLimit, GraphProblem
 from graphsolve.tasks.random_graphs import random_graph
 from graphsolve.tasks.solutions import Walk
 from graphsolve.tasks.weights import Ints, Units, as_number

@@ -17,6 +17,7 @@ from graphsolve.tasks.names import Names
 from graphsolve.tasks.weights import Floats, Ints, Mask, Scale, Units, Weights, as_numbers, as_weights
 
 NO_EDGE = -1
+_MATRICES = ("matrix", "reverse_matrix", "edge_matrix")
 
 
 class Adjacency(NamedTuple):
@@ -127,7 +128,7 @@ class Graph:
 
     def __getstate__(self) -> dict[str, Any]:
         # Unpickling a matrix would make every solver process import scipy.
-        return {key: value for key, value in vars(self).items() if key not in ("matrix", "edge_matrix")}
+        return {key: value for key, value in vars(self).items() if key not in _MATRICES}
 
     @cached_property
     def tails(self) -> Ints:
@@ -174,6 +175,10 @@ class Graph:
         """Return the same nodes with other edges, whose weights are in this graph's units."""
         weights = Weights(units, self.scale)
         return Graph(self.names, tails, heads, weights, directed=self.directed, positions=self.positions)
+
+    def keeping(self, tails: Any, heads: Any) -> Graph:
+        """Return the same nodes with only some of the edges, which may be listed more than once."""
+        return self.with_edges(tails, heads, self.weights_between(tails, heads)[0])
 
     def subgraph(self, nodes: Any) -> Graph:
         """Return the graph induced by distinct node numbers. Its node `i` is `nodes[i]` here."""
@@ -227,15 +232,6 @@ class Graph:
         return Adjacency(offsets_of(tails, self.node_count), tails, heads, self.weights[edges], edges)
 
     @cached_property
-    def reverse_adjacency(self) -> Adjacency:
-        """The adjacency of the graph with every arc turned round."""
-        if not self.directed:
-            return self.adjacency
-        tails, edges = stable_sort(self.heads, self.node_count)
-        offsets = offsets_of(tails, self.node_count)
-        return Adjacency(offsets, tails, self.tails[edges], self.weights[edges], edges)
-
-    @cached_property
     def edge_matrix(self) -> Any:
         """A scipy CSR array of float units with each edge once. It stores zeros, and may keep self loops."""
         offsets = self._keys.searchsorted(np.arange(self.node_count + 1) << self._bits)
@@ -249,6 +245,11 @@ class Graph:
         arcs = self.adjacency
         return self._csr(arcs.offsets, arcs.heads, arcs.weights)
 
+    @cached_property
+    def reverse_matrix(self) -> Any:
+        """`matrix` with every arc turned round."""
+        return self.matrix.T.tocsr() if self.directed else self.matrix
+
     def _csr(self, offsets: Ints, heads: NDArray[Any], units: Units) -> Any:
         from scipy.sparse import csr_array
 
@@ -259,9 +260,15 @@ class Graph:
         )
         return csr_array(arrays, shape=(self.node_count, self.node_count))
 
-    def distances(self, sources: Any, limit: float = np.inf, *, nearest: bool = False) -> Floats:
-        """Return the units from each source, or the nearest one, to each node; infinity past `limit`."""
+    def distances(
+        self, sources: Any, limit: float = np.inf, *, nearest: bool = False, backwards: bool = False
+    ) -> Floats:
+        """Return the units from each source, or the nearest one, to each node; infinity past `limit`.
+
+        With `backwards` the ways run against the arcs, and so lead to the sources.
+        """
         from scipy.sparse.csgraph import dijkstra
 
-        distances: Floats = dijkstra(self.matrix, indices=sources, limit=limit, min_only=nearest)
+        matrix = self.reverse_matrix if backwards else self.matrix
+        distances: Floats = dijkstra(matrix, indices=sources, limit=limit, min_only=nearest)
         return distances

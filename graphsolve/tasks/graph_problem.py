@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import copy
-import inspect
-import json
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
 from graphsolve.errors import InputError
+from graphsolve.tasks.arguments import as_switch as as_switch
 from graphsolve.tasks.arrays import repeats
-from graphsolve.tasks.base import Number, Problem, SolutionT, Violation, json_number
+from graphsolve.tasks.base import Number, Violation, json_number
 from graphsolve.tasks.convert import as_graph
+from graphsolve.tasks.drawn import DrawnProblem
 from graphsolve.tasks.graph import Graph
-from graphsolve.tasks.limits import MAX_NODES, check_size
 from graphsolve.tasks.names import UNKNOWN, plain
 from graphsolve.tasks.solutions import GraphSolution
 from graphsolve.tasks.weights import Ints, Mask, Scale, Units, as_number
@@ -33,28 +32,6 @@ def enforce(*rules: Rule) -> None:
     if faults:
         index, explain = min(faults, key=lambda fault: fault[0])
         raise Violation(explain(index), index + 1)
-
-
-def whole_number(value: Any, what: str, least: int) -> int:
-    """Return a parameter that must be an integer of at least `least`."""
-    number = as_number(value, what)
-    if not isinstance(number, int) or number < least:
-        raise InputError(f"{what} must be a whole number of {least} or more, not {value}")
-    return number
-
-
-class DrawnProblem(Problem[SolutionT]):
-    """A task whose random problems come from a class method `draw(rng, nodes, **options)`."""
-
-    @classmethod
-    def generate(cls, nodes: int, seed: int = 0, **options: Any) -> Self:
-        draw: Callable[..., Self] = cls.draw  # type: ignore[attr-defined]
-        defaults = {name: option.default for name, option in inspect.signature(draw).parameters.items()}
-        del defaults["rng"], defaults["nodes"]
-        nodes = whole_number(nodes, "the number of nodes", 1)
-        check_size(nodes, MAX_NODES, "nodes")
-        rng = np.random.default_rng(whole_number(seed, "the seed", 0))
-        return draw(rng, nodes, **{name: _option(name, value, defaults) for name, value in options.items()})
 
 
 class GraphProblem(DrawnProblem[GraphSolutionT]):
@@ -198,25 +175,6 @@ class GraphProblem(DrawnProblem[GraphSolutionT]):
         if len(missing):
             others = f" (and {len(missing) - 1} more)" if len(missing) > 1 else ""
             raise Violation(sentence.format(self._name(missing[0])) + others)
-
-
-def _option(name: str, value: Any, defaults: Mapping[str, Any]) -> Any:
-    if name not in defaults:
-        raise InputError(f"the generator has no option {name!r}; it has {', '.join(defaults)}")
-    if isinstance(defaults[name], bool):
-        return as_switch(value, name)
-    try:
-        return json.loads(value) if isinstance(value, str) else value
-    except (ValueError, RecursionError):
-        raise InputError(f"{name} must be a number, not {value!r:.60}") from None
-
-
-def as_switch(value: Any, what: str) -> bool:
-    """Return a parameter that must be true or false."""
-    word = str(value).strip().lower()
-    if word not in ("true", "yes", "1", "false", "no", "0"):
-        raise InputError(f"{what} must be true or false, not {value!r:.60}")
-    return word in ("true", "yes", "1")
 
 
 class DistanceLimit:

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.random import Generator
 
 from graphsolve.errors import InputError
+from graphsolve.tasks.arguments import as_switch
 from graphsolve.tasks.base import Violation
-from graphsolve.tasks.graph_problem import as_switch, enforce
+from graphsolve.tasks.graph_problem import enforce
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.navigation import MAX_CELLS, Floor, NavigationProblem, place, point, random_floor
 from graphsolve.tasks.solutions import Path, name_to_json

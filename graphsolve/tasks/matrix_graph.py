@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from graphsolve.tasks.arrays import rows_of
 from graphsolve.tasks.graph import NO_EDGE, Graph
 from graphsolve.tasks.limits import MAX_EDGES, check_size
 from graphsolve.tasks.weights import Ints, Mask, Units, in_units
@@ -32,8 +33,7 @@ class MatrixGraph(Graph):
 
     @cached_property
     def _keys(self) -> Ints:  # type: ignore[override]
-        rows = np.repeat(np.arange(self.node_count), np.diff(self._offsets))
-        return np.delete(self._keys_of(rows, self._columns), self._loops)
+        return np.delete(self._keys_of(rows_of(self._offsets), self._columns), self._loops)
 
     @cached_property
     def weights(self) -> Units:  # type: ignore[override]

@@ -18,7 +18,7 @@ from numpy.random import Generator
 from graphsolve.errors import InputError
 from graphsolve.tasks.arrays import component_labels
 from graphsolve.tasks.base import SolutionT, Violation
-from graphsolve.tasks.graph_problem import DrawnProblem
+from graphsolve.tasks.drawn import DrawnProblem
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.solutions import GraphSolution, name_to_json
 from graphsolve.tasks.weights import Ints, Mask

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from graphsolve.errors import InputError
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.arrays import component_labels, repeats
 from graphsolve.tasks.graph import Graph
-from graphsolve.tasks.graph_problem import whole_number
 from graphsolve.tasks.limits import MAX_EDGES, check_size
 from graphsolve.tasks.weights import Ints, Scale, Weights
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 from numpy.random import Generator
 
 from graphsolve.errors import InputError
-from graphsolve.tasks.graph_problem import whole_number
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.navigation import MAX_CELLS, ActionProblem, Floor, place, point, random_floor
 

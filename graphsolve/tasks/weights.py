@@ -49,6 +49,11 @@ class Scale:
             return None
         return 1 if self.denominator == 1 else Fraction(1, self.denominator)
 
+    @property
+    def unit(self) -> int | Fraction:
+        """What to multiply units by, whole or float, for the user's numbers."""
+        return self.step or 1
+
     def value(self, units: Any) -> Number:
         """Convert units to the user's number. A whole number of units converts exactly."""
         if self.denominator is None or units != int(units):

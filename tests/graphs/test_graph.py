@@ -41,7 +41,8 @@ def test_every_view_of_a_random_multigraph_agrees_with_a_dictionary(directed, se
 
     lightest = sorted((*arc, min(options)) for arc, options in parallel.items())
     assert rows(graph.adjacency) == lightest
-    assert rows(graph.reverse_adjacency) == sorted((head, tail, weight) for tail, head, weight in lightest)
+    assert (graph.reverse_matrix != graph.matrix.T).nnz == 0
+    assert graph.reverse_matrix.nnz == graph.matrix.nnz
     assert rows(graph.heaviest().adjacency) == sorted(
         (*arc, max(options)) for arc, options in parallel.items()
     )

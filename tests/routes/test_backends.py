@@ -3,7 +3,18 @@ import pytest
 import graphsolve
 from graphsolve.settings import SOLVERS
 from tests.graphs.reference import optimum, small_problems
-from tests.routes.checks import ROUTE_TASKS, assert_proves, solved
+from tests.searching import assert_proves, solved
+
+ROUTE_TASKS = [
+    "shortest-path",
+    "longest-path",
+    "steiner-tree",
+    "mst",
+    "multicast",
+    "tsp",
+    "hamiltonian-cycle",
+    "perishable-delivery",
+]
 
 
 @pytest.mark.parametrize("pure", [True, False], ids=["pure", "helped"])

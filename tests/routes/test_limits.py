@@ -12,8 +12,8 @@ from graphsolve.tasks.path import LongestPath, ShortestPath
 from graphsolve.tasks.tour import TSP
 from graphsolve.tasks.tree import MST, Multicast
 from tests.graphs.reference import optimum
-from tests.routes.checks import assert_proves, solved
 from tests.routes.instances import random_graph
+from tests.searching import assert_proves, solved
 
 
 @pytest.mark.parametrize("backend", ["auto", *SOLVERS])

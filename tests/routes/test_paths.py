@@ -10,8 +10,8 @@ from graphsolve.strategies.routes.rotations import heavy_paths
 from graphsolve.tasks.convert import from_edges
 from graphsolve.tasks.path import LongestPath
 from tests.graphs.reference import optimum
-from tests.routes.checks import assert_proves, new_search, solved
 from tests.routes.instances import random_graph
+from tests.searching import assert_proves, new_search, solved
 
 
 def sparse_problems(count):

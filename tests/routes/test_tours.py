@@ -11,8 +11,8 @@ from graphsolve.strategies.tour.start import MOST_DENSE_NODES, obstacle
 from graphsolve.strategies.tour.symmetric import Symmetric
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.tour import TSP, HamiltonianCycle
-from tests.routes.checks import assert_proves, new_search, solved
 from tests.routes.instances import cycle_problems, tour_optimum, tour_problems
+from tests.searching import assert_proves, new_search, solved
 
 
 def possible(problems):

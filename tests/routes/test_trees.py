@@ -12,8 +12,8 @@ from graphsolve.strategies.tree.reduced import Reduced
 from graphsolve.strategies.tree.start import first_tree
 from graphsolve.strategies.tree.steiner import Run
 from graphsolve.tasks.tree import MST, Multicast, SteinerTree
-from tests.routes.checks import assert_proves, new_search, solved
 from tests.routes.instances import random_graph, steiner_optimum, steiner_problems
+from tests.searching import assert_proves, new_search, solved
 
 RULES = {
     "low degrees": lambda reduced, rng, _: reductions.remove_low_degrees(reduced, rng),

@@ -12,15 +12,8 @@ from graphsolve.tasks.convert import from_edges
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.registry import problem_type
 from tests.graphs.reference import AWKWARD_NAMES, optimum, small_problems
-from tests.sets.helpers import (
-    TASKS,
-    assert_proves,
-    left_to_jobs,
-    new_search,
-    random_graph,
-    random_problem,
-    solved,
-)
+from tests.searching import assert_proves, new_search, solved
+from tests.sets.helpers import TASKS, left_to_jobs, random_graph, random_problem
 
 # A planner is a separate program, which takes far longer to start than the others take to finish.
 CASES = {"ilp": 20, "cpsat": 20, "sat": 30, "asp": 30, "pddl": 2}

@@ -14,7 +14,8 @@ from graphsolve.strategies.coloring.reduce import Kernel
 from graphsolve.tasks.coloring import Coloring
 from graphsolve.tasks.solutions import ColorClasses
 from tests.graphs.reference import best_solution, optimum
-from tests.sets.helpers import assert_proves, new_search, random_problem, reference, solved
+from tests.searching import assert_proves, new_search, solved
+from tests.sets.helpers import random_problem, reference
 
 
 def test_every_reduction_keeps_the_optimum():

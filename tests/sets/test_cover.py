@@ -14,7 +14,8 @@ from graphsolve.strategies.cover.quick import greedy_cover, price_bound
 from graphsolve.strategies.cover.reduce import Reducer
 from graphsolve.tasks.cover import DistributionCenters
 from tests.graphs.reference import optimum, small_problems
-from tests.sets.helpers import assert_proves, new_search, random_problem, reference, solved
+from tests.searching import assert_proves, new_search, solved
+from tests.sets.helpers import random_problem, reference
 
 
 def brute_force(view):

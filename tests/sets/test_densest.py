@@ -11,7 +11,8 @@ from graphsolve.strategies.densest.branch import DenseSearch
 from graphsolve.strategies.densest.quick import density_of, solve_any_size
 from graphsolve.tasks.densest import DensestSubgraph
 from graphsolve.tasks.solutions import NodeSet
-from tests.sets.helpers import assert_proves, new_search, random_problem, solved
+from tests.searching import assert_proves, new_search, solved
+from tests.sets.helpers import random_problem
 
 
 def brute_force(graph, most):

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 import graphsolve
-from tests.sets.helpers import TASKS, random_problem, solved
+from tests.searching import solved
+from tests.sets.helpers import TASKS, random_problem
 
 PUBLISHED = [
     "brock200_2",

@@ -17,7 +17,8 @@ from graphsolve.strategies.stable.quick import group_bound
 from graphsolve.strategies.stable.reduce import Reducer
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.stable import Clique, IndependentSet, VertexCover
-from tests.sets.helpers import assert_proves, new_search, random_graph, random_problem, reference, solved
+from tests.searching import assert_proves, new_search, solved
+from tests.sets.helpers import random_graph, random_problem, reference
 
 
 def brute_force(view):

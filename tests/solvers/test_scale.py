@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from graphsolve import UnsupportedError
-from graphsolve.encodings.scale import CAPACITY, Scale, meaning, require_capacity, scale_costs
+from graphsolve.backends import ADAPTERS
+from graphsolve.encodings.scale import Scale, meaning, require_capacity, scale_costs
 
 
 def test_whole_weights_that_fit_stay_exact():
@@ -15,13 +16,13 @@ def test_whole_weights_that_fit_stay_exact():
     assert scale.objective(3) == 900_000_000
 
 
-@pytest.mark.parametrize("backend", CAPACITY)
+@pytest.mark.parametrize("backend", ADAPTERS)
 @pytest.mark.parametrize("maximise", [False, True])
 def test_rounded_costs_fit_and_never_overstate(backend, maximise):
     random, sign = np.random.default_rng(0), -1 if maximise else 1
     for weights in (random.random(50), random.integers(1, 2**55, 50), np.array([1e-300, 1.5, 1e300])):
         costs, scale = scale_costs(sign * weights, backend, maximise=maximise)
-        assert np.abs(costs).sum() <= CAPACITY[backend]
+        assert np.abs(costs).sum() <= ADAPTERS[backend].capacity
         for cost, weight in zip(costs.tolist(), weights.tolist(), strict=True):
             assert sign * scale.objective(cost) <= sign * Fraction(weight)
 

@@ -53,14 +53,14 @@ def set_cover(problem: CoverProblem, targets: Ints | None = None) -> SetCover[No
     else:
         arcs = problem.graph.adjacency
         elements, sets = join([targets, arcs.heads]), join([targets, arcs.tails])
-    scale = Scale(problem.scale.step or 1)
+    scale = Scale(problem.scale.unit)
     return SetCover(elements, sets, len(targets), problem.costs, scale, NodeSet).fitted("cpsat")
 
 
 def _within_reach(problem: DistributionCenters, targets: Ints) -> tuple[Ints, Ints]:
     from scipy.sparse.csgraph import dijkstra
 
-    backwards = problem.graph.matrix.T.tocsr()
+    backwards = problem.graph.reverse_matrix
     elements, sets, pairs = [], [], 0
     for first in range(0, len(targets), _TARGETS_AT_ONCE):
         batch = targets[first : first + _TARGETS_AT_ONCE]

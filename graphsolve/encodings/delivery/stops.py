@@ -10,6 +10,7 @@ import numpy as np
 from graphsolve.encodings.base import Impossible
 from graphsolve.encodings.routes.arcs import Arcs
 from graphsolve.encodings.scale import Scale, scale_costs
+from graphsolve.tasks.arrays import way_between
 from graphsolve.tasks.delivery import PerishableDelivery
 from graphsolve.tasks.solutions import Walk
 from graphsolve.tasks.weights import Ints
@@ -22,8 +23,6 @@ class Stops:
     """
 
     def __init__(self, problem: PerishableDelivery) -> None:
-        from scipy.sparse.csgraph import dijkstra
-
         self.problem = problem
         products = np.unique(problem.products, axis=0)
         pickups = np.unique(products[:, 0])
@@ -34,7 +33,7 @@ class Stops:
         self.rides = np.column_stack([1 + pickups.searchsorted(products[:, 0]), deliveries])
         self.distances = np.empty((self.count, self.count))
         for stop, node in enumerate(self.nodes):
-            self.distances[stop] = dijkstra(problem.graph.matrix, indices=node)[self.nodes]
+            self.distances[stop] = problem.graph.distances(node)[self.nodes]
 
     def obstacle(self) -> Impossible | None:
         """Say why there is no walk, if one product alone shows it."""
@@ -58,7 +57,7 @@ class Stops:
     def costs(self, legs: Arcs, backend: str) -> tuple[Ints, Scale]:
         """Return the cost of each leg."""
         most = self.count * float(legs.units.max(initial=0))
-        return scale_costs(legs.units, backend, unit=self.problem.scale.step or 1, most=most)
+        return scale_costs(legs.units, backend, unit=self.problem.scale.unit, most=most)
 
     def walk(self, order: Iterable[int]) -> Walk:
         """Return the walk that makes the stops in this order, from stop 0."""
@@ -69,8 +68,6 @@ class Stops:
             reach = self.distances[before, stop] * (1 + 1e-9)
             matrix, start = self.problem.graph.matrix, steps[-1]
             parents = dijkstra(matrix, indices=start, limit=reach, return_predecessors=True)[1]
-            way = [int(self.nodes[stop])]
-            while way[-1] != start:
-                way.append(int(parents[way[-1]]))
-            steps += way[-2::-1] + (way[:1] if stop <= self.last_pickup else [])
+            way = way_between(start, int(self.nodes[stop]), parents.item)
+            steps += way[1:] + (way[-1:] if stop <= self.last_pickup else [])
         return Walk(np.array(steps))

@@ -8,10 +8,11 @@ import numpy as np
 
 from graphsolve.encodings.base import ConstraintEncoding, Request
 from graphsolve.encodings.densest.view import Denser, denser
-from graphsolve.encodings.model import Ints, Model, grouped, join
+from graphsolve.encodings.model import Model, grouped, join
 from graphsolve.encodings.scale import Scale, require_capacity
 from graphsolve.tasks.densest import DensestSubgraph
 from graphsolve.tasks.solutions import NodeSet
+from graphsolve.tasks.weights import Ints
 
 
 def encode(problem: DensestSubgraph, request: Request) -> ConstraintEncoding[NodeSet]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from graphsolve.errors import UnsupportedError
+from graphsolve.tasks.arrays import way_between
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.gridworld import Gridworld
 from graphsolve.tasks.minigrid import FORWARD, LEFT, RIGHT, MiniGrid
@@ -148,10 +149,7 @@ def best_journey(events: Events) -> list[int] | None:
     # One second outweighs any number of rides.
     graph = _event_graph(events, events.seconds * len(events.times) + (events.kinds == BOARD))
     parents = dijkstra(graph.matrix, indices=START, return_predecessors=True)[1]
-    path = [FINISH]
-    while path[-1] > START:
-        path.append(parents.item(path[-1]))
-    return path[::-1] if path[-1] == START else None
+    return None if parents[FINISH] < 0 else way_between(START, FINISH, parents.item)
 
 
 def _event_graph(events: Events, units: Ints) -> Graph:

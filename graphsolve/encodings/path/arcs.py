@@ -20,7 +20,7 @@ def arc_costs(problem: PathProblem, arcs: Arcs, backend: str) -> tuple[Ints, Sca
     return scale_costs(
         -arcs.units if problem.maximise else arcs.units,
         backend,
-        unit=problem.scale.step or 1,
+        unit=problem.scale.unit,
         maximise=problem.maximise,
         most=arcs.heaviest_into().sum(),
     )

@@ -42,7 +42,7 @@ def _longest(problem: PathProblem, request: Request) -> PlanningEncoding[Path]:
     losses, scale = scale_costs(
         np.concatenate([prizes, prizes[arcs.heads] - arcs.units]),
         request.backend,
-        unit=problem.scale.step or 1,
+        unit=problem.scale.unit,
         offset=problem.scale.value(prizes.sum()),
         maximise=True,
         most=prizes.sum(),

@@ -18,6 +18,7 @@ from unified_planning.model import (
 )
 
 from graphsolve.encodings.base import Step
+from graphsolve.encodings.planning_task import TrustingTask
 from graphsolve.errors import UnsupportedError
 from graphsolve.tasks.weights import Ints
 
@@ -39,12 +40,10 @@ class RoadMap:
     def __init__(self, name: str, places: int) -> None:
         self._types = get_environment().type_manager
         self._place = self._types.UserType("place")
-        self._task = Problem(name)
+        self._task: Problem = TrustingTask(name)
         self._costs: dict[Any, Any] = {}
         self.places = [Object(f"n{number}", self._place) for number in range(places)]
-        # `add_object` compares each name with all before it, and these are distinct.
-        self._task.add_objects(self.places[:1])
-        self._task.all_objects.extend(self.places[1:])
+        self._task.add_objects(self.places)
         self._expressions = get_environment().expression_manager
         self._terms = self._expressions.auto_promote(self.places)
 

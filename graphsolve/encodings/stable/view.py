@@ -83,7 +83,7 @@ class StableSets:
 
 def stable_sets(problem: NodeSetProblem) -> StableSets:
     """View a task as stable sets, with whole gains."""
-    graph, costs, unit = problem.graph, problem.costs, problem.scale.step or 1
+    graph, costs, unit = problem.graph, problem.costs, problem.scale.unit
     if problem.maximise:
         view = StableSets(graph, problem.task == "clique", costs, Scale(unit, maximise=True), NodeSet)
     else:

@@ -18,7 +18,7 @@ def arc_costs(problem: TourProblem, arcs: Arcs, backend: str) -> tuple[Ints, Sca
     return scale_costs(
         arcs.units - lightest[arcs.heads],
         backend,
-        unit=problem.scale.step or 1,
+        unit=problem.scale.unit,
         offset=problem.scale.value(lightest.sum()),
         most=(arcs.heaviest_into() - lightest).sum(),
     )

@@ -62,7 +62,7 @@ def _by_edges(problem: TourProblem, request: Request) -> ConstraintEncoding[Tour
     scale = Scale(offset=edges.nodes)
     if problem.uses_weights:
         most = edges.nodes * float(edges.units.max(initial=0))
-        costs, scale = scale_costs(edges.units, request.backend, unit=problem.scale.step or 1, most=most)
+        costs, scale = scale_costs(edges.units, request.backend, unit=problem.scale.unit, most=most)
         model.minimise(used, costs)
 
     def decode(values: Values) -> Tour:

@@ -23,17 +23,14 @@ def usable_arcs(problem: TreeProblem) -> Arcs:
 
 def arc_costs(problem: TreeProblem, arcs: Arcs, backend: str) -> tuple[Ints, Scale]:
     """Return the cost of each arc."""
-    return scale_costs(arcs.units, backend, unit=problem.scale.step or 1, most=arcs.heaviest_into().sum())
+    return scale_costs(arcs.units, backend, unit=problem.scale.unit, most=arcs.heaviest_into().sum())
 
 
 def timely_arcs(problem: Multicast, arcs: Arcs) -> Iterator[tuple[int, Mask]]:
     """Yield each target but the source, with the arcs that lie on some walk to it within the limit."""
-    from scipy.sparse.csgraph import dijkstra
-
     arrival = problem.graph.distances(problem.source)[arcs.tails] + arcs.units
-    backwards = problem.graph.matrix.T.tocsr()
     for target in problem.targets[problem.targets != problem.source].tolist():
-        onward = dijkstra(backwards, indices=target, limit=problem.limit)
+        onward = problem.graph.distances(target, problem.limit, backwards=True)
         yield target, (arrival + onward[arcs.heads] <= problem.limit) & (arcs.tails != target)
 
 

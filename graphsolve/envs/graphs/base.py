@@ -14,8 +14,8 @@ from numpy.random import Generator
 
 from graphsolve.envs.base import TaskEnv, Transition
 from graphsolve.errors import InputError
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.graph import Graph
-from graphsolve.tasks.graph_problem import whole_number
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.weights import Floats, Ints, Mask
 
@@ -202,9 +202,10 @@ class GraphEnv(TaskEnv):
     def _set_column(self, column: int, value: Any) -> None:
         self._state[column : self._arcs_at : self._width] = value
 
-    def _units_between(self, tail: int, head: int) -> Any:
-        """Return the units of an edge that exists."""
-        return self._units[self._spans[tail].start + self._neighbours[tail].tolist().index(head)]
+    def _arc(self, tail: int, head: int) -> int:
+        """Return the number of an arc that exists."""
+        arc: int = self._spans[tail].start + self._neighbours[tail].tolist().index(head)
+        return arc
 
     def _graph_of(self, problem: Any) -> Graph:
         graph: Graph = problem.graph

@@ -81,7 +81,7 @@ class PerishableProductDeliveryEnv(GraphEnv):
 
     def _take(self, action: int) -> float:
         before = self._walker
-        units = 0 if action == before.node else self._units_between(before.node, action)
+        units = 0 if action == before.node else self._units[self._arc(before.node, action)]
         self._edges_taken.append((before.node, action))
         self._spent += units
         self._state[before.node * self._width], self._state[action * self._width] = 0, 1

@@ -86,10 +86,6 @@ class SteinerTreeEnv(GraphEnv):
         reward: float = -units / self._per_unit
         return reward
 
-    def _arc(self, tail: int, head: int) -> int:
-        first: int = self._spans[tail].start
-        return first + int(self._neighbours[tail].tolist().index(head))
-
     def _arcs_from_root(self, tree: Tree) -> list[int]:
         edges = self.problem.numbered(tree)
         turn = {node: place for place, node in enumerate(self.problem.depths(edges))}

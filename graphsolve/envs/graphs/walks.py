@@ -31,7 +31,7 @@ class _SimpleWalkEnv(GraphEnv):
 
     def _walk(self, node: int) -> float:
         """Move to a neighbour, and return the edge's weight."""
-        units = self._units_between(self._steps[-1], node)
+        units = self._units[self._arc(self._steps[-1], node)]
         self._spent += units
         self._steps.append(node)
         self._state[node * self._width] = 1
@@ -124,7 +124,7 @@ class LongestPathEnv(ShortestPathEnv):
         if self.parenting == 0 and action not in self._neighbours[here].tolist():
             return self._fail()
         if not self._unvisited[action]:
-            self._spent += self._units_between(here, action)
+            self._spent += self._units[self._arc(here, action)]
             return self._fail()
         reward = super()._take(action)
         return reward if self._solved is False else -reward

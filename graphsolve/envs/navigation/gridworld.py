@@ -11,7 +11,7 @@ from gymnasium import spaces
 from numpy.random import Generator
 
 from graphsolve.envs.navigation.walk import Values, WalkEnv, joined_cells, two_cells
-from graphsolve.tasks.graph_problem import whole_number
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.gridworld import DIRECTIONS, Gridworld, can_step, step_length
 from graphsolve.tasks.solutions import Path
 from graphsolve.tasks.weights import Mask

@@ -11,7 +11,7 @@ from numpy.random import Generator
 
 from graphsolve.envs.base import Transition
 from graphsolve.envs.navigation.walk import Values, WalkEnv, joined_cells, two_cells
-from graphsolve.tasks.graph_problem import whole_number
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.minigrid import FORWARD, LEFT, RIGHT, MiniGrid, move
 from graphsolve.tasks.navigation import Floor, point
 

@@ -13,7 +13,7 @@ from numpy.random import Generator
 from graphsolve import api
 from graphsolve.envs.navigation.walk import Values, WalkEnv
 from graphsolve.errors import InputError
-from graphsolve.tasks.graph_problem import whole_number
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.navigation import point
 from graphsolve.tasks.subgridworld import Block, SubGridWorld

@@ -14,8 +14,8 @@ from graphsolve.encodings.navigation.states import best_journey
 from graphsolve.envs.base import NOTHING_TO_DO, TaskEnv, Transition
 from graphsolve.errors import InputError
 from graphsolve.formats.gtfs import read_feed
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.arrays import offsets_of
-from graphsolve.tasks.graph_problem import whole_number
 from graphsolve.tasks.transit import HORIZON, Itinerary, Timetable, Transit
 from graphsolve.tasks.transit.events import FINISH, START, Events
 from graphsolve.tasks.transit.generator import random_query

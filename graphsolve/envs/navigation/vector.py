@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space
 
 from graphsolve.envs.navigation.walk import WalkEnv
 from graphsolve.errors import InputError
-from graphsolve.tasks.graph_problem import whole_number
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.weights import Mask
 
 

@@ -27,7 +27,6 @@ class WalkEnv(TaskEnv):
     step_limit: float = math.inf
     # What an action out of range raises.
     _bad_action: ClassVar[type[Exception]] = InputError
-    _dtype: ClassVar[type] = np.int64
     _bare_picture = True
     layout: Any = None
     _problem: Any
@@ -111,7 +110,7 @@ class WalkEnv(TaskEnv):
 
     def observe(self, state: Values, goal: Values) -> Any:
         """Return the observation of one agent, or one column for each of a batch."""
-        return np.array(state, self._dtype)
+        return np.array(state, np.int64)
 
     def info(self, goal: Values) -> dict[str, Any]:
         """Return the info of one agent, or one column for each of a batch."""

@@ -8,28 +8,21 @@ import highspy
 import numpy as np
 
 from graphsolve.encodings.base import ConstraintEncoding
-from graphsolve.errors import InternalError
+from graphsolve.solvers.highs_calls import NO_SOLUTION, STATUS, add_rows, configure, run, with_columns
 from graphsolve.solvers.ilp.matrix import Matrix, Program, Root
 from graphsolve.solvers.linear import hinted
 from graphsolve.solvers.report import Report
 
-_STATUS = highspy.HighsModelStatus
-_NO_SOLUTION = (_STATUS.kInfeasible, _STATUS.kUnboundedOrInfeasible)
 # Cutting ends once this many rounds in a row have raised the bound by next to nothing.
 _STALLED_ROUNDS = 15
 
 
 def load(program: Program, *, whole: bool) -> Any:
     """Return a silent solver that holds the program, or its relaxation."""
-    highs = highspy.Highs()
-    highs.silent()
-    size = len(program.costs)
-    columns = np.arange(size, dtype=np.int32)
-    highs.addVars(size, program.lower.astype(float), program.upper.astype(float))
-    highs.changeColsCost(size, columns, program.costs.astype(float))
+    highs, size = with_columns(program.costs, program.lower, program.upper), len(program.costs)
     highs.changeObjectiveOffset(program.constant)
     if whole:
-        highs.changeColsIntegrality(size, columns, np.ones(size, np.uint8))
+        highs.changeColsIntegrality(size, np.arange(size, dtype=np.int32), np.ones(size, np.uint8))
     _add_rows(highs, program.matrix)
     return highs
 
@@ -56,10 +49,10 @@ def branch(program: Program, encoding: ConstraintEncoding[Any], report: Report) 
 
     highs.cbMipImprovingSolution.subscribe(lambda event: consider(event.data_out.mip_solution))
     highs.cbMipInterrupt.subscribe(poll)
-    status = _run(highs, report)
+    status = run(highs, report.search.time_left)
     if highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible:
         consider(highs.getSolution().col_value)
-    if status == _STATUS.kOptimal or status in _NO_SOLUTION:
+    if status == STATUS.kOptimal or status in NO_SOLUTION:
         report.exhausted()
 
 
@@ -71,10 +64,10 @@ def cut_root(program: Program, encoding: ConstraintEncoding[Any], report: Report
     own_rows, best, stalled = len(program.matrix), -np.inf, 0
     value, reduced_costs = 0.0, np.zeros(len(program.costs))
     while not report.done:
-        status = _run(highs, report)
-        if status in _NO_SOLUTION:
+        status = run(highs, report.search.time_left)
+        if status in NO_SOLUTION:
             report.exhausted()
-        if status != _STATUS.kOptimal:
+        if status != STATUS.kOptimal:
             break
         value, solution = highs.getObjectiveValue(), highs.getSolution()
         reduced_costs = np.array(solution.col_dual)
@@ -97,27 +90,8 @@ def cut_root(program: Program, encoding: ConstraintEncoding[Any], report: Report
 
 
 def _configure(highs: Any, report: Report, options: dict[str, Any]) -> None:
-    # The threads belong to the process, and HiGHS fails if their number changes without this.
-    highs.resetGlobalScheduler(True)
-    for name, value in {
-        "threads": report.settings.threads,
-        "random_seed": report.settings.seed,
-        **options,
-    }.items():
-        if highs.setOptionValue(name, value) != highspy.HighsStatus.kOk:
-            raise InternalError(f"HiGHS does not take {name} = {value}")
-
-
-def _run(highs: Any, report: Report) -> Any:
-    highs.setOptionValue("time_limit", highs.getRunTime() + report.search.time_left)
-    highs.run()
-    return highs.getModelStatus()
+    configure(highs, report.settings.threads, {"random_seed": report.settings.seed, **options})
 
 
 def _add_rows(highs: Any, rows: Matrix) -> None:
-    starts, columns = rows.starts[:-1].astype(np.int32), rows.columns.astype(np.int32)
-    status = highs.addRows(
-        len(rows), rows.lower, rows.upper, len(columns), starts, columns, rows.coefficients
-    )
-    if status == highspy.HighsStatus.kError:
-        raise InternalError("HiGHS refused a row")
+    add_rows(highs, rows.lower, rows.upper, rows.starts[:-1], rows.columns, rows.coefficients)

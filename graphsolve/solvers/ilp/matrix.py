@@ -7,26 +7,15 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from graphsolve.encodings.base import ConstraintEncoding
-from graphsolve.encodings.model import (
-    TRUE,
-    UNBOUNDED,
-    Constraints,
-    Ints,
-    Model,
-    Rows,
-    assignment,
-    grouped,
-    join,
-)
+from graphsolve.encodings.model import TRUE, UNBOUNDED, Constraints, Model, Rows, assignment, grouped, join
 from graphsolve.errors import UnsupportedError
 from graphsolve.solvers.linear import activity_range, cost_vector, plain, stacked
-from graphsolve.solvers.networks import add_entry_cut, detached_cycles, node_mask, starved_sets
+from graphsolve.solvers.networks import add_entry_cut, detached_cycles, starved_sets
 from graphsolve.solvers.report import Report
-
-Floats = NDArray[np.float64]
+from graphsolve.tasks.arrays import mask_of, rows_of
+from graphsolve.tasks.weights import Floats, Ints
 
 _DEFAULT_TOLERANCE, _FINEST_TOLERANCE = 1e-6, 1e-9
 
@@ -44,14 +33,9 @@ class Matrix:
     def __len__(self) -> int:
         return len(self.lower)
 
-    @property
-    def row_of_entry(self) -> Ints:
-        """The row to which each coefficient belongs."""
-        return np.repeat(np.arange(len(self)), np.diff(self.starts))
-
     def within(self, box: Box) -> Matrix:
         """Return the rows without the columns that the box fixes."""
-        free, row_of = box.lower[self.columns] < box.upper[self.columns], self.row_of_entry
+        free, row_of = box.lower[self.columns] < box.upper[self.columns], rows_of(self.starts)
         fixed = np.bincount(row_of, self.coefficients * box.lower[self.columns] * ~free, len(self))
         starts = np.searchsorted(row_of[free], np.arange(len(self) + 1))
         return Matrix(
@@ -136,7 +120,7 @@ class Program:
         values = assignment(rounded.astype(np.int64) if whole else point)
         for network in model.circuits + model.trees:
             cycles = detached_cycles(network, values[network.arcs] > 1 - self.tolerance)
-            sets = [node_mask(network, network.heads[cycle]) for cycle in cycles]
+            sets = [mask_of(network.heads[cycle], len(network.visited)) for cycle in cycles]
             for inside in sets if whole else starved_sets(network, values):
                 add_entry_cut(cuts, network, inside, values, sparse=True)
         if not (whole and cuts.rows):

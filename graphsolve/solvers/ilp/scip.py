@@ -14,9 +14,11 @@ from ortools.util.python.solve_interrupter import SolveInterrupter
 from pybind11_abseil.status import StatusNotOk  # type: ignore[import-untyped]
 
 from graphsolve.encodings.base import ConstraintEncoding
-from graphsolve.solvers.ilp.matrix import Box, Floats, Matrix, Program
+from graphsolve.solvers.ilp.matrix import Box, Matrix, Program
 from graphsolve.solvers.linear import hinted
 from graphsolve.solvers.report import Report
+from graphsolve.tasks.arrays import rows_of
+from graphsolve.tasks.weights import Floats
 
 _CANDIDATE, _NODE = callback_pb2.CALLBACK_EVENT_MIP_SOLUTION, callback_pb2.CALLBACK_EVENT_MIP_NODE
 _PROVED = (result_pb2.TERMINATION_REASON_OPTIMAL, result_pb2.TERMINATION_REASON_INFEASIBLE)
@@ -132,7 +134,7 @@ def _build(program: Program, rows: Matrix, box: Box) -> Any:
     proto.linear_constraints.ids.extend(range(len(rows)))
     proto.linear_constraints.lower_bounds.extend(rows.lower.tolist())
     proto.linear_constraints.upper_bounds.extend(rows.upper.tolist())
-    row_of = rows.row_of_entry
+    row_of = rows_of(rows.starts)
     order = np.lexsort([rows.columns, row_of])
     proto.linear_constraint_matrix.row_ids.extend(row_of.tolist())
     proto.linear_constraint_matrix.column_ids.extend(rows.columns[order].tolist())

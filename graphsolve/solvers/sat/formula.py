@@ -10,9 +10,10 @@ from itertools import combinations, cycle, pairwise
 import numpy as np
 
 from graphsolve.collector import collector_paused
-from graphsolve.encodings.model import FALSE, TRUE, Ints, Model, Rows, Values, assignment
+from graphsolve.encodings.model import FALSE, TRUE, Model, Rows, Values, assignment
 from graphsolve.solvers.linear import activity_range, cost_vector, plain
 from graphsolve.solvers.sat.sums import Term, at_least
+from graphsolve.tasks.weights import Ints
 
 _LONGEST_UNARY = 200
 _LONGEST_PAIRWISE, _LONGEST_LADDER = 6, 300

@@ -9,9 +9,10 @@ from pysat.solvers import Cadical195, Solver
 
 from graphsolve.encodings.base import ConstraintEncoding
 from graphsolve.encodings.model import Constraints, Model, Values, assignment
-from graphsolve.solvers.networks import add_entry_cut, detached_cycles, node_mask
+from graphsolve.solvers.networks import add_entry_cut, detached_cycles
 from graphsolve.solvers.report import Report
 from graphsolve.solvers.sat.formula import Formula
+from graphsolve.tasks.arrays import mask_of
 
 # CaDiCaL cannot be interrupted and holds the GIL, so no call gets more conflicts than this.
 SLICE = 2_000
@@ -75,7 +76,7 @@ class Oracle:
         model, cuts = self.model, Constraints()
         for number, network in enumerate(model.circuits + model.trees):
             for cycle in detached_cycles(network, values[network.arcs] > 0):
-                inside = node_mask(network, network.heads[cycle])
+                inside = mask_of(network.heads[cycle], len(network.visited))
                 add_entry_cut(cuts, network, inside, values, sparse=False)
                 if number < len(model.circuits):
                     add_entry_cut(cuts, network.reversed(), inside, values, sparse=False)

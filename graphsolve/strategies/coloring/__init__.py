@@ -9,7 +9,7 @@ from graphsolve.encodings.coloring.view import Palette
 from graphsolve.encodings.neighbours import neighbour_sets
 from graphsolve.search import Job, Search
 from graphsolve.strategies.coloring.mycielski import mycielski_bound
-from graphsolve.strategies.coloring.reduce import Kernel
+from graphsolve.strategies.coloring.reduce import reduced
 from graphsolve.strategies.sets.solving import quick_try, solve_view
 from graphsolve.tasks.coloring import Coloring
 from graphsolve.tasks.solutions import ColorClasses
@@ -51,6 +51,5 @@ def solve_kernel(problem: Coloring, search: Search[ColorClasses], backend: str) 
 
 
 def _fewer_colors(problem: Coloring, search: Search[ColorClasses]) -> Palette | None:
-    kernel = Kernel(problem.graph, int(search.bound or 0))
-    search.offer(kernel.solution(np.array(dsatur(neighbour_sets(kernel.graph)), np.int64)), "greedy")
+    kernel = reduced(problem, search)
     return None if search.done else kernel.palette(int(search.objective or 0) - 1, search.shared["clique"])

@@ -10,13 +10,14 @@ from itertools import count
 import numpy as np
 
 from graphsolve import solvers
-from graphsolve.encodings.coloring.greedy import dsatur
+from graphsolve.encodings import encode_view
 from graphsolve.encodings.neighbours import neighbour_sets
 from graphsolve.encodings.stable.view import complement
 from graphsolve.search import Search
 from graphsolve.strategies.coloring.columns import class_cover
-from graphsolve.strategies.coloring.reduce import Kernel
-from graphsolve.strategies.sets.solving import Stage, encoded, solve_view, until_stalled
+from graphsolve.strategies.coloring.reduce import Kernel, reduced
+from graphsolve.strategies.sets.solving import Stage, solve_view
+from graphsolve.strategies.sets.stepping import until_stalled
 from graphsolve.tasks.coloring import Coloring
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.solutions import ColorClasses
@@ -32,8 +33,7 @@ _MOST_CLAUSES = 3_000_000
 
 def improve(problem: Coloring, search: Search[ColorClasses], endless: bool) -> None:
     """Find the largest clique, and take colours away by tabu search: to the end, or until that stalls."""
-    kernel = Kernel(problem.graph, int(search.bound or 0))
-    search.offer(kernel.solution(np.array(dsatur(neighbour_sets(kernel.graph)), np.int64)), "greedy")
+    kernel = reduced(problem, search)
     if search.done:
         return
     steps, opening = (
@@ -62,7 +62,7 @@ def _is_too_few(problem: Coloring, search: Search[ColorClasses], colors: int) ->
     if kernel.graph.edge_count * colors > _MOST_CLAUSES:
         return False
     stage = Stage(search, outdated=lambda: search.bound != colors)
-    encoding = encoded("coloring", kernel.palette(colors, search.shared["clique"]), "sat")
+    encoding = encode_view("coloring", kernel.palette(colors, search.shared["clique"]), "sat")
     if solvers.solve(replace(encoding, restricted=True), stage, "sat") and search.objective != colors:
         search.prove_bound(colors + 1, "sat")
     return search.bound != colors

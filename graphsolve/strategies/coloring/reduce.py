@@ -6,9 +6,11 @@ from collections import Counter
 
 import numpy as np
 
-from graphsolve.encodings.coloring.greedy import UNCOLORED, first_fit, greedy_clique
+from graphsolve.encodings.coloring.greedy import UNCOLORED, dsatur, first_fit, greedy_clique
 from graphsolve.encodings.coloring.view import Palette, palette
 from graphsolve.encodings.neighbours import neighbour_sets
+from graphsolve.search import Search
+from graphsolve.tasks.coloring import Coloring
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.solutions import ColorClasses
 from graphsolve.tasks.weights import Ints
@@ -66,3 +68,10 @@ class Kernel:
         known = np.flatnonzero(np.isin(self.nodes, known_clique)).tolist()
         clique = max(known, greedy_clique(neighbour_sets(self.graph)), key=len)
         return palette(self.graph, clique[: self.least], self.least, most, self.solution)
+
+
+def reduced(problem: Coloring, search: Search[ColorClasses]) -> Kernel:
+    """Return the kernel for the search's bound, and offer a greedy colouring of it."""
+    kernel = Kernel(problem.graph, int(search.bound or 0))
+    search.offer(kernel.solution(np.array(dsatur(neighbour_sets(kernel.graph)), np.int64)), "greedy")
+    return kernel

@@ -8,7 +8,7 @@ from itertools import cycle
 import numpy as np
 
 from graphsolve.jit import compiled
-from graphsolve.strategies.sets.chance import below, dice
+from graphsolve.strategies.chance import below, dice
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.weights import Ints
 

@@ -7,7 +7,7 @@ import numpy as np
 from graphsolve.encodings.cover.view import set_cover
 from graphsolve.search import Job, Search
 from graphsolve.strategies.cover.quick import reduced
-from graphsolve.strategies.sets.solving import quick_try
+from graphsolve.strategies.sets.solving import quick_try, view_job
 from graphsolve.tasks.cover import CoverProblem, DistributionCenters
 from graphsolve.tasks.solutions import NodeSet
 from graphsolve.tasks.weights import Ints
@@ -34,13 +34,7 @@ def plan(problem: CoverProblem, search: Search[NodeSet]) -> list[Job]:
     tiny = kernel is not None and len(kernel.costs) <= _TINY_SETS
     if settings.backend != "auto":
         if tiny:
-            return [
-                Job(
-                    "graphsolve.strategies.sets.solving:solve_job",
-                    ("cover", settings.backend, kernel),
-                    settings.threads,
-                )
-            ]
+            return [view_job("cover", kernel, settings)]
         return [Job(f"{_JOBS}:helped", (settings.backend, kernel), settings.threads)]
     if kernel is not None and len(kernel.sets) <= _SMALL_PAIRS:
         quick_try("cover", kernel, search, tiny=tiny)

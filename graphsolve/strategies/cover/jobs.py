@@ -14,7 +14,8 @@ from graphsolve.encodings.cover.view import SetCover, set_cover
 from graphsolve.errors import UnsupportedError
 from graphsolve.search import Search
 from graphsolve.strategies.cover.quick import greedy_cover, price_bound, reduced
-from graphsolve.strategies.sets.solving import Stage, report_on, solve_view, until_stalled
+from graphsolve.strategies.sets.solving import Stage, report_on, solve_view
+from graphsolve.strategies.sets.stepping import until_stalled
 from graphsolve.tasks.cover import CoverProblem
 from graphsolve.tasks.solutions import NodeSet
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from graphsolve.encodings.cover.view import SetCover
 from graphsolve.jit import compiled
-from graphsolve.strategies.sets.chance import below, dice
+from graphsolve.strategies.chance import below, dice
 from graphsolve.tasks.arrays import offsets_of, stable_sort
 from graphsolve.tasks.weights import Ints
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from graphsolve.encodings.delivery.stops import Stops
 from graphsolve.search import Job, Search
+from graphsolve.strategies import solver_job
 from graphsolve.strategies.delivery.beam import METHOD, Beam
-from graphsolve.strategies.routes.exact import backup, solver_job
+from graphsolve.strategies.routes.exact import backup
 from graphsolve.tasks.delivery import PerishableDelivery
 from graphsolve.tasks.solutions import Walk
 

@@ -10,7 +10,8 @@ from graphsolve.encodings.base import Request
 from graphsolve.encodings.densest.view import Denser, denser
 from graphsolve.search import Search
 from graphsolve.strategies.densest.quick import core, density_of, peel, solve_any_size
-from graphsolve.strategies.sets.solving import Stage, until_stalled
+from graphsolve.strategies.sets.solving import Stage
+from graphsolve.strategies.sets.stepping import until_stalled
 from graphsolve.tasks.densest import DensestSubgraph
 from graphsolve.tasks.solutions import NodeSet
 

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from graphsolve.jit import compiled
-from graphsolve.strategies.sets.chance import below, dice
+from graphsolve.strategies.chance import below, dice
 from graphsolve.tasks.arrays import mask_of
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.weights import Floats, Ints

@@ -17,9 +17,8 @@ from graphsolve.encodings.navigation.states import (
     transit_graph,
 )
 from graphsolve.errors import UnsupportedError
-from graphsolve.lazy import load
 from graphsolve.search import Job, Search, SubSearch
-from graphsolve.strategies import plan_jobs
+from graphsolve.strategies import solve_here
 from graphsolve.strategies.navigation.jump_points import JumpPoints, TooManyJumps
 from graphsolve.tasks.base import Solution
 from graphsolve.tasks.gridworld import Gridworld
@@ -100,10 +99,7 @@ def _settle(search: Search[Any], best: Solution | None, method: str, reason: str
 
 
 def _solve_states(search: Search[Any], states: StateGraph) -> None:
-    paths = SubSearch(search, states.problem, states.decode, exact=True)
-    for job in plan_jobs(paths):
-        if not paths.done:
-            load(job.function)(paths.problem, paths, *job.arguments)
+    solve_here(SubSearch(search, states.problem, states.decode, exact=True))
 
 
 def _straight_line(problem: Nav2D) -> Actions:

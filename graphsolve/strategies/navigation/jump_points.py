@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from graphsolve.tasks.arrays import way_between
 from graphsolve.tasks.navigation import Floor
 from graphsolve.tasks.solutions import Path
 from graphsolve.tasks.weights import Mask
@@ -83,7 +84,7 @@ class JumpPoints:
         while queue:
             _, length, cell, step = heappop(queue)
             if cell == goal:
-                return self._cells(goal, parents)
+                return self._cells(way_between(start, goal, parents.__getitem__))
             if len(entered) > budget:
                 raise TooManyJumps
             if length > lengths[cell] + _TIE:
@@ -100,11 +101,8 @@ class JumpPoints:
                     sweep(cell, step, side, length)
         return None
 
-    def _cells(self, goal: int, parents: dict[int, int]) -> Path:
-        turns = [goal]
-        while parents[turns[-1]] != turns[-1]:
-            turns.append(parents[turns[-1]])
-        points = np.column_stack(np.divmod(turns[::-1], self._height)) - 1
+    def _cells(self, turns: list[int]) -> Path:
+        points = np.column_stack(np.divmod(turns, self._height)) - 1
         legs = np.diff(points, axis=0)
         diagonal = np.sign(legs) * abs(legs).min(axis=1, keepdims=True)
         parts = np.stack((diagonal, legs - diagonal), axis=1).reshape(-1, 2)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from graphsolve.encodings.path.arcs import usable_arcs
@@ -12,7 +14,7 @@ from graphsolve.strategies.path.shortest import UNREACHABLE
 from graphsolve.strategies.routes import subsets
 from graphsolve.strategies.routes.exact import backup
 from graphsolve.strategies.routes.goal import Goal
-from graphsolve.tasks.arrays import offsets_of
+from graphsolve.tasks.arrays import offsets_of, way_between
 from graphsolve.tasks.path import PathProblem
 from graphsolve.tasks.solutions import Path
 
@@ -65,11 +67,7 @@ def first_path(problem: PathProblem, search: Search[Path]) -> None:
 
 
 def _settle_if_acyclic(problem: PathProblem, search: Search[Path], arcs: Arcs) -> None:
-    offsets, heads, units = (
-        offsets_of(arcs.tails, arcs.nodes).tolist(),
-        arcs.heads.tolist(),
-        arcs.units.tolist(),
-    )
+    offsets, heads, units = _lists(arcs)
     waiting = np.bincount(arcs.heads, minlength=arcs.nodes).tolist()
     order = [node for node in range(arcs.nodes) if not waiting[node]]
     ways = {problem.source: (0, -1)}
@@ -82,10 +80,8 @@ def _settle_if_acyclic(problem: PathProblem, search: Search[Path], arcs: Arcs) -
             if not waiting[head]:
                 order.append(head)
     if not waiting[problem.target]:
-        nodes = [problem.target]
-        while nodes[-1] != problem.source:
-            nodes.append(ways[nodes[-1]][1])
-        search.offer(Path(np.array(nodes[::-1])), _ACYCLIC)
+        nodes = way_between(problem.source, problem.target, lambda node: ways[node][1])
+        search.offer(Path(np.array(nodes)), _ACYCLIC)
         search.prove_exhausted(_ACYCLIC)
 
 
@@ -94,11 +90,7 @@ def _depth_first(problem: PathProblem, search: Search[Path], arcs: Arcs) -> None
     # Nodes with few neighbours come first, since they are the first to be cut off.
     degrees = np.bincount(arcs.tails, minlength=arcs.nodes)
     arcs = arcs.where(np.lexsort([-arcs.units, degrees[arcs.heads], arcs.tails]))
-    offsets, heads, units = (
-        offsets_of(arcs.tails, arcs.nodes).tolist(),
-        arcs.heads.tolist(),
-        arcs.units.tolist(),
-    )
+    offsets, heads, units = _lists(arcs)
     parents, longest, last = {problem.source: -1}, -1, -1
     stack = [(problem.source, 0, iter(range(*offsets[problem.source : problem.source + 2])))]
     while stack:
@@ -116,15 +108,17 @@ def _depth_first(problem: PathProblem, search: Search[Path], arcs: Arcs) -> None
     if last < 0:
         search.prove_exhausted(_DEPTH_FIRST, UNREACHABLE)
         return
-    nodes = [problem.target, last]
-    while nodes[-1] != problem.source:
-        nodes.append(parents[nodes[-1]])
-    search.offer(Path(np.array(nodes[::-1])), _DEPTH_FIRST)
+    nodes = way_between(problem.source, last, parents.__getitem__)
+    search.offer(Path(np.append(nodes, problem.target)), _DEPTH_FIRST)
+
+
+def _lists(arcs: Arcs) -> tuple[list[int], list[int], list[Any]]:
+    """Return the offsets, heads and units of arcs that are sorted by tail."""
+    return offsets_of(arcs.tails, arcs.nodes).tolist(), arcs.heads.tolist(), arcs.units.tolist()
 
 
 def _settle_tiny(problem: PathProblem, search: Search[Path], arcs: Arcs) -> None:
-    costs = np.full((arcs.nodes, arcs.nodes), np.inf)
-    costs[arcs.tails, arcs.heads] = -arcs.units
+    costs = subsets.cost_table(arcs._replace(units=-arcs.units))
     route = subsets.cheapest_route(costs, problem.source, problem.target, everywhere=False)
     if route is not None:
         search.offer(Path(np.append(route, problem.target)), subsets.METHOD)

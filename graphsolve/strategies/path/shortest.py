@@ -6,6 +6,7 @@ import numpy as np
 
 from graphsolve.search import Job, Search
 from graphsolve.strategies.routes.exact import confirmation
+from graphsolve.tasks.arrays import way_between
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.path import PathProblem
 from graphsolve.tasks.solutions import Path
@@ -24,10 +25,7 @@ def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
     if np.isinf(distances[problem.target]):
         search.prove_infeasible(METHOD, UNREACHABLE)
         return []
-    nodes = [problem.target]
-    while nodes[-1] != problem.source:
-        nodes.append(parents.item(nodes[-1]))
-    search.offer(Path(np.array(nodes[::-1])), METHOD)
+    search.offer(Path(np.array(way_between(problem.source, problem.target, parents.item))), METHOD)
     if search.settings.backend != "auto":
         return [confirmation(search, _on_shortest_paths(problem, distances), METHOD)]
     search.prove_exhausted(METHOD)
@@ -35,10 +33,8 @@ def plan(problem: PathProblem, search: Search[Path]) -> list[Job]:
 
 
 def _on_shortest_paths(problem: PathProblem, distances: Floats) -> Graph:
-    from scipy.sparse.csgraph import dijkstra
-
     graph, arcs = problem.graph, problem.graph.adjacency
-    remaining = dijkstra(graph.matrix.T, indices=problem.target)
+    remaining = graph.distances(problem.target, backwards=True)
     through = distances[arcs.tails] + arcs.weights + remaining[arcs.heads]
     kept = through <= distances[problem.target] * (1 + 1e-9)
     return graph.with_edges(arcs.tails[kept], arcs.heads[kept], arcs.weights[kept])

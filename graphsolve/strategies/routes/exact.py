@@ -15,11 +15,6 @@ from graphsolve.tasks.graph_problem import GraphProblem
 _BACKUP_POLLS, _POLL_SECONDS = 50, 0.002
 
 
-def solver_job(backend: str, threads: int) -> Job:
-    """Return the job in which a back end solves the whole problem, from the best solution so far."""
-    return Job("graphsolve.solvers:run", (backend,), threads)
-
-
 def backup(job: Job) -> Job:
     """Return the job held back a moment, so that an easy problem is settled before it loads its libraries."""
     return Job(f"{__name__}:run_later", (job.function, *job.arguments), job.threads)

@@ -6,16 +6,14 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import highspy
 import numpy as np
 
 from graphsolve.errors import InternalError
 from graphsolve.search import Search
+from graphsolve.solvers.highs_calls import NO_SOLUTION, STATUS, add_rows, configure, run, with_columns
 from graphsolve.tasks.weights import Floats, Ints, Mask
 
 VIOLATION = 1e-3
-_STATUS = highspy.HighsModelStatus
-_NO_SOLUTION = (_STATUS.kInfeasible, _STATUS.kUnboundedOrInfeasible)
 _OPTIONS = {
     "presolve": "off",
     "simplex_scale_strategy": 0,
@@ -61,14 +59,8 @@ class Relaxation:
         self._place = np.arange(len(costs), dtype=np.int32)
         self._unit = 2.0 ** (math.frexp(np.abs(costs).max(initial=0))[1] - _COST_BITS)
         self._unit = max(self._unit, 1) if (costs == np.rint(costs)).all() else self._unit
-        self._highs = highspy.Highs()
-        self._highs.silent()
-        # The threads belong to the process, and HiGHS fails if their number changes without this.
-        self._highs.resetGlobalScheduler(True)
-        for name, value in {"threads": 1, **_OPTIONS}.items():
-            self._highs.setOptionValue(name, value)
-        self._highs.addVars(len(costs), self.lower.astype(float), self.upper.astype(float))
-        self._highs.changeColsCost(len(costs), self._place, costs / self._unit)
+        self._highs = with_columns(costs / self._unit, self.lower, self.upper)
+        configure(self._highs, 1, _OPTIONS)
         self._add(equations, equal=True)
 
     @property
@@ -116,13 +108,13 @@ class Relaxation:
     def solve(self) -> bool:
         """Tell whether an optimum was found. If there is provably no point, the bound is infinite."""
         status = self._run(_ANY_ITERATIONS)
-        if status not in (_STATUS.kOptimal, _STATUS.kTimeLimit, *_NO_SOLUTION):
+        if status not in (STATUS.kOptimal, STATUS.kTimeLimit, *NO_SOLUTION):
             self._highs.clearSolver()
             status = self._run(_ANY_ITERATIONS)
-        if status != _STATUS.kOptimal:
-            if status != _STATUS.kTimeLimit and status not in _NO_SOLUTION:
+        if status != STATUS.kOptimal:
+            if status != STATUS.kTimeLimit and status not in NO_SOLUTION:
                 raise InternalError(f"HiGHS could not solve a relaxation: {status.name}")
-            self.bound = math.inf if status in _NO_SOLUTION else -math.inf
+            self.bound = math.inf if status in NO_SOLUTION else -math.inf
             return False
         solution = self._highs.getSolution()
         self.point = np.zeros(len(self.costs))
@@ -142,7 +134,7 @@ class Relaxation:
         basis, place, estimates = self._highs.getBasis(), int(self._place[column]), []
         for value in (0, 1):
             self._highs.changeColBounds(place, value, value)
-            infeasible = self._run(iterations) in _NO_SOLUTION
+            infeasible = self._run(iterations) in NO_SOLUTION
             estimates.append(
                 math.inf if infeasible else self.constant + self._unit * self._highs.getObjectiveValue()
             )
@@ -168,21 +160,15 @@ class Relaxation:
 
     def _run(self, iterations: int) -> Any:
         self._highs.setOptionValue("simplex_iteration_limit", iterations)
-        self._highs.setOptionValue("time_limit", self._highs.getRunTime() + self._search.time_left)
-        self._highs.run()
-        return self._highs.getModelStatus()
+        return run(self._highs, self._search.time_left)
 
     def _add(self, rows: Sequence[Row], *, equal: bool) -> None:
         owners, columns, coefficients, least = _stacked(rows)
         places = self._place[columns]
         live = places >= 0
-        starts = owners[live].searchsorted(np.arange(len(rows))).astype(np.int32)
+        starts = owners[live].searchsorted(np.arange(len(rows)))
         most = least if equal else np.full(len(rows), np.inf)
-        status = self._highs.addRows(
-            len(rows), least, most, int(live.sum()), starts, places[live], coefficients[live]
-        )
-        if status == highspy.HighsStatus.kError:
-            raise InternalError("HiGHS refused a row")
+        add_rows(self._highs, least, most, starts, places[live], coefficients[live])
         self.rows += rows
         self._idle = np.append(self._idle, np.zeros(len(rows), np.int64))
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from graphsolve.encodings.routes.arcs import Arcs
 from graphsolve.jit import compiled
+from graphsolve.strategies.chance import below, dice, exponential
 from graphsolve.tasks.arrays import offsets_of
 from graphsolve.tasks.weights import Floats, Ints
 
@@ -24,35 +25,15 @@ def heavy_paths(
     The arcs are sorted by tail and then head. A path gains its last node's `closing` weight, which is minus
     infinity where it may not end.
     """
-    rng, offsets, weights = (
-        np.random.default_rng(seed),
-        offsets_of(arcs.tails, arcs.nodes),
-        arcs.units.astype(float),
-    )
-    path, best, place = (
-        np.zeros(arcs.nodes, np.int64),
-        np.zeros(arcs.nodes, np.int64),
-        np.full(arcs.nodes, -1),
-    )
+    rng, rolls = np.random.default_rng(seed), dice(seed)
+    graph = offsets_of(arcs.tails, arcs.nodes), arcs.heads, arcs.units.astype(float)
+    (path, best), place = np.zeros((2, arcs.nodes), np.int64), np.full(arcs.nodes, -1)
     path[: len(start)], place[start] = start, np.arange(len(start))
     sizes, totals = np.array([len(start), 0]), np.array([0, -np.inf])
     steps = min(_BATCH_STEPS, _BATCH_WORK // arcs.nodes + 1)
     while True:
         sizes[1], heat = 0, temperature * rng.uniform(0.3, 1.5)
-        _wander(
-            offsets,
-            arcs.heads,
-            weights,
-            closing,
-            path,
-            place,
-            best,
-            sizes,
-            totals,
-            steps,
-            heat,
-            int(rng.integers(2**31)),
-        )
+        _wander(*graph, closing, path, place, best, sizes, totals, steps, heat, rolls)
         yield best[: sizes[1]].copy() if sizes[1] else None
 
 
@@ -69,21 +50,20 @@ def _wander(
     totals: Floats,
     steps: int,
     temperature: float,
-    seed: int,
+    rolls: Ints,
 ) -> None:
     """`sizes` and `totals` each describe `path` and then `best`."""
-    np.random.seed(seed)
     size, total = sizes[0], totals[0]
     for _ in range(steps):
         end = path[size - 1]
         first, last = offsets[end], offsets[end + 1]
         if first == last:
             break
-        arc = first + int(np.random.random() * (last - first))
-        for other in range(first, last if np.random.random() < 0.9 else first):
+        arc = first + below(rolls, last - first)
+        for other in range(first, last if below(rolls, 10) else first):
             if place[heads[other]] < 0 and (place[heads[arc]] >= 0 or weights[other] > weights[arc]):
                 arc = other
-        pivot, allowance = place[heads[arc]], -temperature * np.log(1 - np.random.random())
+        pivot, allowance = place[heads[arc]], temperature * exponential(rolls)
         if pivot < 0:
             path[size], place[heads[arc]] = heads[arc], size
             size, total = size + 1, total + weights[arc]
@@ -98,12 +78,8 @@ def _wander(
                 total += weights[arc] - weights[dropped]
                 for step in range(1, (size - pivot + 1) // 2):
                     a, b = path[pivot + step], path[size - step]
-                    path[pivot + step], path[size - step], place[a], place[b] = (
-                        b,
-                        a,
-                        size - step,
-                        pivot + step,
-                    )
+                    path[pivot + step], path[size - step] = b, a
+                    place[a], place[b] = size - step, pivot + step
         if total + closing[path[size - 1]] > totals[1]:
             sizes[1], totals[1] = size, total + closing[path[size - 1]]
             for index in range(size):

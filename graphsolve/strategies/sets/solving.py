@@ -2,31 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from graphsolve import solvers
+from graphsolve.encodings import encode_view
 from graphsolve.encodings.base import Encoding
 from graphsolve.encodings.scale import Scale
-from graphsolve.lazy import load
-from graphsolve.search import Search, SubSearch
+from graphsolve.search import Job, Search, SubSearch
+from graphsolve.settings import Settings
 from graphsolve.solvers.report import Report
 
-_PARADIGMS = {"asp": "asp", "pddl": "planning"}
 _QUICK_SECONDS = 0.3
-
-
-def encoded(family: str, view: object, backend: str) -> Encoding[Any]:
-    """Encode a family's view for a back end."""
-    build = load(f"graphsolve.encodings.{family}.{_PARADIGMS.get(backend, 'constraints')}:build")
-    encoding: Encoding[Any] = build(view, backend)
-    return encoding
 
 
 def solve_view(family: str, view: object, search: Search[Any], backend: str) -> bool:
     """Solve a view with a back end, and tell whether it is proved to hold nothing better."""
-    return not search.done and solvers.solve(encoded(family, view, backend), search, backend)
+    return not search.done and solvers.solve(encode_view(family, view, backend), search, backend)
 
 
 def report_on(scale: Scale, search: Search[Any], method: str) -> Report:
@@ -66,15 +59,11 @@ def quick_try(family: str, view: object, search: Search[Any], *, tiny: bool) -> 
         solve_view(family, view, Stage(search, None if tiny else _QUICK_SECONDS), "sat")
 
 
-def until_stalled(steps: Iterator[object], search: Search[Any], patience: float) -> None:
-    """Follow a heuristic until that many of its steps in a row have not bettered the objective."""
-    objective, stalled = search.objective, 0
-    while stalled < patience and not search.done:
-        next(steps)
-        stalled = stalled + 1 if search.objective == objective else 0
-        objective = search.objective
+def view_job(family: str, view: object, settings: Settings) -> Job:
+    """Return the job in which the named back end solves a view too small for any compiled help to pay."""
+    return Job(f"{__name__}:solve_job", (family, settings.backend, view), settings.threads)
 
 
 def solve_job(problem: object, search: Search[Any], family: str, backend: str, view: object) -> None:
-    """Solve a view that is too small for any compiled help to pay."""
+    """Do the work of `view_job`."""
     solve_view(family, view, search, backend)

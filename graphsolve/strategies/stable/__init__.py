@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from graphsolve.encodings.stable.view import stable_sets
 from graphsolve.search import Job, Search
-from graphsolve.strategies.sets.solving import quick_try
+from graphsolve.strategies.sets.solving import quick_try, view_job
 from graphsolve.strategies.stable.quick import offer_greedy, reduced
 from graphsolve.tasks.node_sets import NodeSetProblem
 from graphsolve.tasks.solutions import NodeSet
@@ -26,11 +26,5 @@ def plan(problem: NodeSetProblem, search: Search[NodeSet]) -> list[Job]:
             quick_try("stable", kernel, search, tiny=tiny)
         return [Job("graphsolve.strategies.stable.jobs:auto", (kernel,), settings.threads)]
     if tiny:
-        return [
-            Job(
-                "graphsolve.strategies.sets.solving:solve_job",
-                ("stable", settings.backend, kernel),
-                settings.threads,
-            )
-        ]
+        return [view_job("stable", kernel, settings)]
     return [Job("graphsolve.strategies.stable.jobs:helped", (settings.backend, kernel), settings.threads)]

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import math
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count, cycle, islice
 
@@ -16,7 +14,8 @@ from graphsolve.encodings.model import join
 from graphsolve.encodings.neighbours import lists_by
 from graphsolve.encodings.stable.view import LARGEST_COMPLEMENT, StableSets, stable_sets
 from graphsolve.search import Search
-from graphsolve.strategies.sets.solving import Stage, report_on, solve_view, until_stalled
+from graphsolve.strategies.sets.solving import Stage, report_on, solve_view
+from graphsolve.strategies.sets.stepping import take_turns, until_stalled
 from graphsolve.strategies.stable.branch import CliqueSearch, heaviest_clique
 from graphsolve.strategies.stable.local import LocalSearch
 from graphsolve.strategies.stable.proofs import gain_to_beat, partition, solve_sparse
@@ -54,15 +53,17 @@ def auto(problem: NodeSetProblem, search: Search[NodeSet], kernel: StableSets | 
     if branching and not search.done:
         tasks += _branch(view, search, threads)
     if branching and not sparse:
-        _work(tasks, search, threads)
+        take_turns(tasks, search, threads)
         return
     if threads == 1 or size <= _SMALL:
-        _work(tasks, search, threads, _SMALL_OPENING_STEPS if size <= _SMALL else _OPENING_STEPS + size // 50)
+        take_turns(
+            tasks, search, threads, _SMALL_OPENING_STEPS if size <= _SMALL else _OPENING_STEPS + size // 50
+        )
     with ThreadPoolExecutor(1) as pool:
         exact = pool.submit(solve_sparse, view, Stage(search))
-        _work(tasks, search, threads - 1)
+        take_turns(tasks, search, threads - 1)
         exact.result()
-    _work(tasks, search, threads)
+    take_turns(tasks, search, threads)
 
 
 def helped(problem: NodeSetProblem, search: Search[NodeSet], backend: str, kernel: StableSets | None) -> None:
@@ -133,26 +134,3 @@ def _ever_rarer(steps: Iterator[None]) -> Iterator[None]:
     """Pass more and more turns, since a proof needs the time once the best set is probably found."""
     for step, _ in enumerate(steps):
         yield from [None] * (1 + step // _STEPS_PER_PAUSE)
-
-
-def _work(
-    tasks: deque[Iterator[None]], search: Search[NodeSet], threads: int, steps: float = math.inf
-) -> None:
-    """Let threads take the tasks in turn, a step at a time. The steps release the GIL."""
-
-    def serve() -> None:
-        for step in count():
-            try:
-                task = tasks.popleft()
-            except IndexError:
-                return
-            with suppress(StopIteration):
-                next(task)
-                tasks.append(task)
-            if search.done or step >= steps:
-                return
-
-    if threads and not search.done:
-        with ThreadPoolExecutor(threads) as pool:
-            for served in [pool.submit(serve) for _ in range(threads)]:
-                served.result()

@@ -9,9 +9,9 @@ import numpy as np
 
 from graphsolve.encodings.stable.view import StableSets, left_out
 from graphsolve.jit import compiled
+from graphsolve.strategies.chance import below, dice
 from graphsolve.strategies.cover import local as covers
 from graphsolve.strategies.cover.quick import greedy_cover
-from graphsolve.strategies.sets.chance import below, dice
 from graphsolve.tasks.arrays import mask_of
 from graphsolve.tasks.weights import Floats, Ints
 

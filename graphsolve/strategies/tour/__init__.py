@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from graphsolve.search import Job, Search
+from graphsolve.strategies import solver_job
 from graphsolve.strategies.routes import subsets
-from graphsolve.strategies.routes.exact import backup, solver_job
+from graphsolve.strategies.routes.exact import backup
 from graphsolve.strategies.tour.start import MOST_DENSE_NODES, first_tour, obstacle, settle_tiny
 from graphsolve.tasks.solutions import Tour
 from graphsolve.tasks.tour import TourProblem

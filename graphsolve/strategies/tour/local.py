@@ -6,6 +6,7 @@ import numpy as np
 
 from graphsolve.encodings.routes.arcs import Arcs
 from graphsolve.search import Search
+from graphsolve.strategies.chance import dice
 from graphsolve.strategies.routes.goal import Goal
 from graphsolve.strategies.tour.moves import Space, kick_and_descend
 from graphsolve.strategies.tour.start import MOST_DENSE_NODES
@@ -35,7 +36,7 @@ class LocalSearch:
 
     def __init__(self, instance: Symmetric, search: Search[Tour]) -> None:
         self._instance, self._search = instance, search
-        self._rng = np.random.default_rng(search.settings.seed)
+        self._rng, self._rolls = np.random.default_rng(search.settings.seed), dice(search.settings.seed)
         graph, nodes = instance.problem.graph, instance.nodes
         if isinstance(graph, PointGraph) and nodes > MOST_DENSE_NODES:
             from graphsolve.strategies.tour.geometry import neighbourhood
@@ -84,8 +85,7 @@ class LocalSearch:
         self._cycle, self._place = cycle, np.argsort(cycle)
 
     def _kick(self, kicks: int, temperature: float) -> None:
-        seed = int(self._rng.integers(2**31))
-        kick_and_descend(self._space, self._cycle, self._place, kicks, float(temperature), seed)
+        kick_and_descend(self._space, self._cycle, self._place, kicks, float(temperature), self._rolls)
         table, cycle = self._space.table, self._cycle
         if table.shape[1] == len(cycle):
             length = table[cycle, np.roll(cycle, 1)].sum()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphsolve.jit import compiled, inlined
+from graphsolve.strategies.chance import below, exponential
 from graphsolve.tasks.weights import Floats, Ints
 
 _DEPTH = 6
@@ -167,14 +168,14 @@ def _improve(space: Space, cycle: Ints, place: Ints, journal: Ints, chain: Ints)
 
 
 @compiled
-def _kick(space: Space, cycle: Ints, place: Ints, journal: Ints, chain: Ints) -> float:
+def _kick(space: Space, cycle: Ints, place: Ints, journal: Ints, chain: Ints, rolls: Ints) -> float:
     """Cut four edges near each other and rejoin the paths in reverse order. Return the loss, or infinity."""
     table, near, lengths, fixed, far, _ = space
     nodes = len(cycle)
-    node = int(np.random.random() * nodes)
+    node = below(rolls, nodes)
     for cut in range(4):
         for _ in range(_WALK):
-            step = near[node, int(np.random.random() * near.shape[1])]
+            step = near[node, below(rolls, near.shape[1])]
             node = cycle[place[node] - 1] if step < 0 else step
         at = place[node]
         if fixed[node, 0] == cycle[at - 1] or fixed[node, 1] == cycle[at - 1]:
@@ -201,19 +202,18 @@ def _kick(space: Space, cycle: Ints, place: Ints, journal: Ints, chain: Ints) ->
 
 @compiled
 def kick_and_descend(
-    space: Space, cycle: Ints, place: Ints, kicks: int, temperature: float, seed: int
+    space: Space, cycle: Ints, place: Ints, kicks: int, temperature: float, rolls: Ints
 ) -> None:
     """Kick and repair so many times, keeping a loss the more often the higher the temperature.
 
     With no kicks, descend from every node instead. `place` is where each node stands in `cycle`.
     """
-    np.random.seed(seed)
     nodes = len(cycle)
     journal, chain = np.zeros((_JOURNAL, 3), np.int64), np.zeros(4 * _DEPTH + 2, np.int64)
     stack, waiting = np.zeros(nodes, np.int64), np.zeros(nodes, np.int64)
     for _ in range(max(kicks, 1)):
         journal[0, 0] = size = 0
-        loss = _kick(space, cycle, place, journal, chain) if kicks else 0.0
+        loss = _kick(space, cycle, place, journal, chain, rolls) if kicks else 0.0
         for index in range(8 * (loss < np.inf) if kicks else nodes):
             node = chain[index] if kicks else cycle[index]
             if not waiting[node]:
@@ -237,5 +237,5 @@ def kick_and_descend(
                         size += 1
                 if touched:
                     break
-        if kicks and loss > space.least_gain - temperature * np.log(1 - np.random.random()):
+        if kicks and loss > space.least_gain + temperature * exponential(rolls):
             _undo(cycle, place, journal, 0)

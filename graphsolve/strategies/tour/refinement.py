@@ -8,6 +8,7 @@ import numpy as np
 from pysat.card import CardEnc, EncType
 from pysat.solvers import Cadical195
 
+from graphsolve.encodings.neighbours import lists_by
 from graphsolve.encodings.routes.arcs import Arcs, cycles_of
 from graphsolve.search import Search
 from graphsolve.solvers.sat.oracle import SLICE
@@ -46,10 +47,7 @@ def solve(problem: TourProblem, search: Search[Tour]) -> None:
 
 
 def _two_edges_each(edges: Arcs) -> list[list[int]]:
-    stars: list[list[int]] = [[] for _ in range(edges.nodes)]
-    for variable, ends in enumerate(edges.table().tolist(), 1):
-        for end in ends:
-            stars[end].append(variable)
+    stars = lists_by(edges.table().ravel(), 1 + np.arange(len(edges.tails)).repeat(2), edges.nodes)
     clauses, top = [], len(edges.tails)
     for star in stars:
         if len(star) <= _MOST_DEGREE_SPELLED_OUT:
@@ -66,10 +64,7 @@ def _border_clauses(edges: Arcs, cycles: list[list[int]]) -> list[list[int]]:
     """A tour crosses the border of each cycle twice. Short borders say so in full, and long ones say once."""
     labels = _labels(edges.nodes, cycles)
     crossing = np.flatnonzero(labels[edges.tails] != labels[edges.heads])
-    borders: list[list[int]] = [[] for _ in cycles]
-    for edge, sides in zip(crossing.tolist(), labels[edges.table()[crossing]].tolist(), strict=True):
-        for side in sides:
-            borders[side].append(edge + 1)
+    borders = lists_by(labels[edges.table()[crossing]].ravel(), 1 + crossing.repeat(2), len(cycles))
     return [
         list(some) for border in borders for some in combinations(border, len(border) - (len(border) <= 30))
     ]
@@ -94,8 +89,7 @@ class _Merger:
         """Return the cycles that are left."""
         edges, adjacent, fixed = self._edges, self._adjacent, self._fixed
         labels = _labels(edges.nodes, cycles)
-        both_ways = np.concatenate([chosen, chosen[:, ::-1]])
-        beside = both_ways[np.argsort(both_ways[:, 0]), 1].reshape(-1, 2).tolist()
+        beside = lists_by(chosen.ravel(), chosen[:, ::-1].ravel(), edges.nodes)
         groups, label_of = np.arange(len(cycles)), labels.tolist()
         for a, c in edges.table()[labels[edges.tails] != labels[edges.heads]].tolist():
             if groups[label_of[a]] == groups[label_of[c]]:

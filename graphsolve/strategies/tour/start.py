@@ -35,9 +35,7 @@ def obstacle(graph: Graph) -> str | None:
 
 def settle_tiny(problem: TourProblem, search: Search[Tour]) -> None:
     """Solve a problem of few nodes and no fixed edges."""
-    arcs = Arcs.of(problem.graph)
-    costs = np.full((arcs.nodes, arcs.nodes), np.inf if arcs.nodes > 1 else 0.0)
-    costs[arcs.tails, arcs.heads] = arcs.units
+    costs = subsets.cost_table(Arcs.of(problem.graph))
     route = subsets.cheapest_route(costs, 0, 0, everywhere=True)
     if route is not None:
         search.offer(Tour(route), subsets.METHOD)

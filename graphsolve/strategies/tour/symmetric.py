@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from graphsolve.encodings.neighbours import lists_by
 from graphsolve.encodings.routes.arcs import Arcs
 from graphsolve.search import Search
 from graphsolve.tasks.graph import Graph
@@ -44,11 +45,8 @@ class Symmetric:
 
     def neighbours(self) -> list[list[int]]:
         """Return the other ends of the edges at each node."""
-        neighbours: list[list[int]] = [[] for _ in range(self.nodes)]
-        for tail, head in zip(self.edges.tails.tolist(), self.edges.heads.tolist(), strict=True):
-            neighbours[tail].append(head)
-            neighbours[head].append(tail)
-        return neighbours
+        pairs = self.edges.table()
+        return lists_by(pairs.ravel(), pairs[:, ::-1].ravel(), self.nodes)
 
     def marked(self, pairs: Ints) -> Mask:
         """Mark the edges that join the given pairs."""
@@ -56,9 +54,8 @@ class Symmetric:
 
     def graph_of(self, pairs: Ints) -> Graph:
         """Return the problem's graph with only the edges that the pairs and the fixed edges stand for."""
-        graph = self.problem.graph
         tails, heads = np.sort(np.concatenate([pairs, self.fixed]))[:, ::-1].T % self.cities
-        return graph.with_edges(tails, heads, graph.weights_between(tails, heads)[0])
+        return self.problem.graph.keeping(tails, heads)
 
     def cycle(self, tour: Ints) -> Ints:
         """Return the cycle of a tour."""

@@ -7,7 +7,8 @@ from contextlib import suppress
 from graphsolve import solvers
 from graphsolve.errors import UnsupportedError
 from graphsolve.search import Job, Search
-from graphsolve.strategies.routes.exact import backup, solver_job
+from graphsolve.strategies import solver_job
+from graphsolve.strategies.routes.exact import backup
 from graphsolve.strategies.tree import spanning
 from graphsolve.strategies.tree.start import first_tree
 from graphsolve.tasks.solutions import Tree

@@ -33,8 +33,8 @@ def solve_with(problem: Multicast, search: Search[Tree], backend: str) -> None:
     relaxed.explore(search, _ROUNDS_BEFORE_REDUCING, stream=0)
     Run(problem, search, reduced=relaxed).reduce(until=0, simplify=False)
     assert search.best is not None
-    tails, heads = np.concatenate([relaxed.pairs(np.arange(len(relaxed.edges.tails))), search.best.steps]).T
-    graph = problem.graph.with_edges(tails, heads, problem.graph.weights_between(tails, heads)[0])
+    left = relaxed.pairs(np.arange(len(relaxed.edges.tails)))
+    graph = problem.graph.keeping(*np.concatenate([left, search.best.steps]).T)
     if search.settings.backend != "auto" or len(problem.targets) * graph.edge_count <= _MOST_TRIP_EDGES:
         solve_on(graph, problem, search, backend)
     else:
@@ -52,7 +52,7 @@ class Relaxed(Reduced):
     def __init__(self, problem: Multicast) -> None:
         graph = problem.graph
         distances, self._parents = dijkstra(graph.matrix, indices=problem.source, return_predecessors=True)
-        timely = distances + dijkstra(graph.matrix.T, indices=problem.targets, min_only=True) <= problem.limit
+        timely = distances + graph.distances(problem.targets, nearest=True, backwards=True) <= problem.limit
         super().__init__(problem, timely[graph.tails] & timely[graph.heads])
         arcs = Arcs.of(graph)
         self._problem, self._stars = problem, Stars.of(arcs.where(timely[arcs.tails] & timely[arcs.heads]))

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from graphsolve.tasks.arrays import expand
 from graphsolve.tasks.limits import MAX_NODES, check_size
 from graphsolve.tasks.transit.itinerary import Itinerary
 from graphsolve.tasks.transit.problem import HORIZON, Transit
-from graphsolve.tasks.transit.timetable import NONE, expand
+from graphsolve.tasks.transit.timetable import NONE
 from graphsolve.tasks.weights import Ints
 
 START, FINISH = 0, 1

@@ -55,7 +55,7 @@ def random_feed(rng: Generator, stops: int) -> dict[str, list[dict[str, Any]]]:
 
 def random_query(rng: Generator, feed: Timetable) -> tuple[str, str, datetime]:
     """Draw two stations that trips call at, a day of the feed, and a minute from 06:00 to 20:00."""
-    served, season = np.unique(feed.stations[feed.stops]), feed.season()
+    served, season = np.unique(feed.stations[feed.stops]), feed.calendar.season()
     if len(served) < 2 or season is None:
         raise InputError("the feed has no trip between two stations on any date")
     source, target = rng.choice(served, 2, replace=False)

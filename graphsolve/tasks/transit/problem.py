@@ -12,8 +12,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.random import Generator
 
+from graphsolve.tasks.arguments import whole_number
 from graphsolve.tasks.base import Violation
-from graphsolve.tasks.graph_problem import whole_number
 from graphsolve.tasks.navigation import NavigationProblem
 from graphsolve.tasks.transit.generator import random_feed, random_query
 from graphsolve.tasks.transit.itinerary import Itinerary, Leg, as_moment
@@ -67,10 +67,10 @@ class Transit(NavigationProblem[Itinerary]):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        season, notes = self.feed.season(), []
+        season, notes = self.feed.calendar.season(), []
         if season is not None and not season[0] <= self.departure.date() <= season[1]:
             notes.append(f"the feed covers only {season[0]} to {season[1]}")
-        if undated := self.feed.undated_trips():
+        if undated := self.feed.calendar.undated_trips():
             notes.append(f"no calendar has the service_id of {undated:,} of the trips, so they never run")
         return tuple(notes)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time
@@ -13,17 +12,18 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from graphsolve.errors import InputError
-from graphsolve.tasks.arrays import offsets_of
+from graphsolve.tasks.arrays import expand, offsets_of
 from graphsolve.tasks.limits import check_size
-from graphsolve.tasks.transit.tables import COLUMNS, MAX_ROWS, WEEKDAYS, Table
-from graphsolve.tasks.weights import Ints, Mask
+from graphsolve.tasks.transit.calendar import Calendar
+from graphsolve.tasks.transit.cells import as_decimal, as_kind, as_seconds, as_wait, as_whole, as_zone
+from graphsolve.tasks.transit.tables import COLUMNS, MAX_ROWS, Table
+from graphsolve.tasks.weights import Ints
 
 DAY = 86_400
 # In place of a stop, trip or route.
 NONE = -1
 _BLANK = -1
-_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?", re.ASCII)
-_TIME, _DATE = "a time such as 25:10:00", "a date such as 20240131"
+_TIME = "a time such as 25:10:00"
 _TIMED, _FORBIDDEN, _IN_SEAT, _NOT_IN_SEAT = 1, 3, 4, 5
 
 
@@ -53,12 +53,12 @@ class Timetable:
             raise InputError("the feed needs calendar.txt or calendar_dates.txt")
         self._tables = {name: tables[name] if name in tables else Table(name) for name in COLUMNS}
         self.zone: ZoneInfo = tables["agency"].parse(
-            "agency_timezone", _zone, "a time zone such as Europe/Prague", object
+            "agency_timezone", as_zone, "a time zone such as Europe/Prague", object
         )[0]
         self._set_stops(tables["stops"])
         self._set_trips(tables["trips"], tables["routes"])
         self._set_calls(tables["stop_times"])
-        self._set_calendar(self._tables["calendar"], self._tables["calendar_dates"])
+        self.calendar = Calendar(tables["trips"], self._tables["calendar"], self._tables["calendar_dates"])
         self._set_runs(self._tables["frequencies"])
         self._set_transfers(self._tables["transfers"])
 
@@ -76,7 +76,7 @@ class Timetable:
     def _set_stops(self, table: Table) -> None:
         self.stop_numbers = table.numbering("stop_id")
         self.stop_ids, self.stop_names = list(self.stop_numbers), table.texts("stop_name")
-        degrees = [table.parse(column, _decimal, "a number", float) for column in ("stop_lon", "stop_lat")]
+        degrees = [table.parse(column, as_decimal, "a number", float) for column in ("stop_lon", "stop_lat")]
         self.positions = np.column_stack(degrees)
         self._parents = parents = table.references("parent_station", self.stop_numbers, "stops", blank=True)
         self._members: dict[int, list[int]] = defaultdict(list)
@@ -96,25 +96,23 @@ class Timetable:
         self.trip_numbers = trips.numbering("trip_id")
         self.trip_ids, self.headsigns = list(self.trip_numbers), trips.texts("trip_headsign")
         self.routes = trips.references("route_id", self._route_numbers, "routes")
-        self._service_numbers = {name: n for n, name in enumerate(dict.fromkeys(trips.texts("service_id")))}
-        self._services = trips.references("service_id", self._service_numbers, "trips")
 
     def _set_calls(self, table: Table) -> None:
         # Trips on demand serve areas at no fixed time, so they have no place in a timetable.
         table.keep(table.given("stop_id") | table.given("arrival_time") | table.given("departure_time"))
         trips = table.references("trip_id", self.trip_numbers, "trips")
         arrivals, departures = (
-            table.parse(column, lambda text: _seconds(text) if text else _BLANK, _TIME)
+            table.parse(column, lambda text: as_seconds(text) if text else _BLANK, _TIME)
             for column in ("arrival_time", "departure_time")
         )
         timed = np.bincount(trips, np.maximum(arrivals, departures) != _BLANK, len(self.trip_ids)) > 0
-        order = np.lexsort((table.parse("stop_sequence", _whole, "a whole number"), trips))
+        order = np.lexsort((table.parse("stop_sequence", as_whole, "a whole number"), trips))
         order = order[timed[trips[order]]]
         trips, arrivals, departures = trips[order], arrivals[order], departures[order]
         self.offsets = offsets_of(trips, len(self.trip_ids))
         self.stops = table.references("stop_id", self.stop_numbers, "stops")[order]
         self.boards, self.alights = (
-            table.parse(column, _kind, "blank or a number from 0 to 5")[order] != 1
+            table.parse(column, as_kind, "blank or a number from 0 to 5")[order] != 1
             for column in ("pickup_type", "drop_off_type")
         )
         self.arrivals = np.where(arrivals == _BLANK, departures, arrivals)
@@ -123,7 +121,7 @@ class Timetable:
         for call in np.flatnonzero((first | last) & (self.arrivals == _BLANK)):
             table.refuse(order[call], "trip_id", "a trip needs times at its first and last stop")
         if (self.arrivals == _BLANK).any():
-            self._interpolate(table.parse("shape_dist_traveled", _decimal, "a number", float)[order])
+            self._interpolate(table.parse("shape_dist_traveled", as_decimal, "a number", float)[order])
         backwards = (self.departures < self.arrivals) | (
             ~first & (self.arrivals < np.roll(self.departures, 1))
         )
@@ -142,27 +140,11 @@ class Timetable:
         start = self.departures[before]
         self.arrivals[blank] = self.departures[blank] = start + (self.arrivals[after] - start) * part // whole
 
-    def _set_calendar(self, weekly: Table, exceptions: Table) -> None:
-        # Services that no trip uses share one spare number.
-        def service(name: str) -> int:
-            return self._service_numbers.get(name, len(self._service_numbers))
-
-        self._weekly = weekly.parse("service_id", service, "")
-        self._weekdays = [
-            weekly.parse(day, lambda text: (0, 1).index(_whole(text)), "0 or 1", bool) for day in WEEKDAYS
-        ]
-        self._first_days, self._last_days = (weekly.parse(c, _day, _DATE) for c in ("start_date", "end_date"))
-        self._excepted = exceptions.parse("service_id", service, "")
-        self._excepted_days = exceptions.parse("date", _day, _DATE)
-        self._added = exceptions.parse(
-            "exception_type", lambda text: (2, 1).index(_whole(text)), "1 or 2", bool
-        )
-
     def _set_runs(self, table: Table) -> None:
         """List each trip once, or once for each start if it has frequencies, with the shift of its times."""
         trips = table.references("trip_id", self.trip_numbers, "trips")
-        starts, ends = (table.parse(column, _seconds, _TIME) for column in ("start_time", "end_time"))
-        headways = table.parse("headway_secs", _whole, "a whole number")
+        starts, ends = (table.parse(column, as_seconds, _TIME) for column in ("start_time", "end_time"))
+        headways = table.parse("headway_secs", as_whole, "a whole number")
         table.require(headways > 0, "headway_secs", "headway_secs must be 1 or more")
         served = np.diff(self.offsets) > 0
         counts = np.maximum(0, -((starts - ends) // headways)) * served[trips]
@@ -180,8 +162,8 @@ class Timetable:
             for end in ("from", "to")
             for kind in ids
         ]
-        kinds = table.parse("transfer_type", _kind, "blank or a number from 0 to 5").tolist()
-        waits = table.parse("min_transfer_time", _wait, "blank or a number of seconds", object).tolist()
+        kinds = table.parse("transfer_type", as_kind, "blank or a number from 0 to 5").tolist()
+        waits = table.parse("min_transfer_time", as_wait, "blank or a number of seconds", object).tolist()
         self.transfers: dict[int, dict[int, list[Transfer]]] = {}
         for row, fields in enumerate(zip(kinds, waits, *columns, strict=True)):
             kind, wait, start, from_trip, from_route, end, to_trip, to_route = fields
@@ -249,25 +231,8 @@ class Timetable:
             # On the days when clocks change, this is not midnight.
             start = int(datetime.combine(day, time(12), self.zone).timestamp()) - DAY // 2
             if earliest - longest <= start <= latest:
-                running = self._running(day)[self._services[self._run_trips]]
+                running = self.calendar.running(day)[self._run_trips]
                 yield self._run_trips[running], self._run_shifts[running] + start
-
-    def _running(self, day: date) -> Mask:
-        running, number = np.zeros(len(self._service_numbers) + 1, bool), day.toordinal()
-        in_season = (self._first_days <= number) & (number <= self._last_days)
-        running[self._weekly[in_season & self._weekdays[day.weekday()]]] = True
-        today = self._excepted_days == number
-        running[self._excepted[today]] = self._added[today]
-        return running
-
-    def undated_trips(self) -> int:
-        """Count the trips whose service is in neither calendar."""
-        return int(np.isin(self._services, np.append(self._weekly, self._excepted), invert=True).sum())
-
-    def season(self) -> tuple[date, date] | None:
-        """Return the first and last date of the calendars, if they name any."""
-        days = np.concatenate((self._first_days, self._last_days, self._excepted_days[self._added]))
-        return (date.fromordinal(days.min()), date.fromordinal(days.max())) if len(days) else None
 
     def find_stop(self, name: Any, role: str) -> int:
         """Return the stop with an id or an unambiguous name. A station stands for its namesakes."""
@@ -293,46 +258,3 @@ class Timetable:
         """Return a stop as messages show it."""
         name = self.stop_names[stop]
         return f"{self.stop_ids[stop]!r:.80}" + (f" ({name:.80})" if name else "")
-
-
-def expand(counts: Ints) -> tuple[Ints, Ints]:
-    """Repeat each index its count of times, and number the repeats of each from 0."""
-    indices = np.repeat(np.arange(len(counts)), counts)
-    return indices, np.arange(len(indices)) - (np.cumsum(counts) - counts)[indices]
-
-
-def _seconds(text: str) -> int:
-    clock = _CLOCK.fullmatch(text)
-    if clock is None:
-        raise ValueError
-    return int(clock[1]) * 3600 + int(clock[2]) * 60 + int(clock[3] or 0)
-
-
-def _whole(text: str) -> int:
-    # Data frames write a column with gaps as 1.0, 2.0...
-    if not float(text).is_integer():
-        raise ValueError
-    return int(float(text))
-
-
-def _day(text: str) -> int:
-    return date.fromisoformat(text.removesuffix(".0")).toordinal()
-
-
-def _decimal(text: str) -> float:
-    return float(text.replace(",", ".") or "nan")
-
-
-def _kind(text: str) -> int:
-    return range(6).index(_whole(text or "0"))
-
-
-def _wait(text: str) -> int | None:
-    return range(2**31).index(_whole(text)) if text else None
-
-
-def _zone(text: str) -> ZoneInfo:
-    try:
-        return ZoneInfo(text)
-    except OSError:
-        raise ValueError from None

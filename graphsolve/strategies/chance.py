@@ -19,3 +19,10 @@ def below(state: Ints, limit: int) -> int:
     state[0] *= 6364136223846793005
     drawn: int = (state[0] >> 32 & 0xFFFFFFFF) * limit >> 32
     return drawn
+
+
+@compiled
+def exponential(state: Ints) -> float:
+    """Draw from the exponential distribution with mean 1."""
+    drawn: float = -np.log((1 + below(state, 2**31)) / 2**31)
+    return drawn

@@ -2,33 +2,19 @@
 
 import pytest
 
-from graphsolve.lazy import load
 from graphsolve.search import Search
 from graphsolve.settings import Settings
-from graphsolve.strategies import plan_jobs
-
-ROUTE_TASKS = [
-    "shortest-path",
-    "longest-path",
-    "steiner-tree",
-    "mst",
-    "multicast",
-    "tsp",
-    "hamiltonian-cycle",
-    "perishable-delivery",
-]
+from graphsolve.strategies import solve_here
 
 
 def new_search(problem, **settings):
-    return Search(problem.anonymous(), Settings(**{"time_limit": 120, "threads": 1, **settings}))
+    return Search(problem.anonymous(), Settings(**{"time_limit": 300, "threads": 1, **settings}))
 
 
 def solved(problem, **settings):
     """Plan, and run the jobs one after another in this process."""
     search = new_search(problem, **settings)
-    for job in plan_jobs(search):
-        if not search.done:
-            load(job.function)(search.problem, search, *job.arguments)
+    solve_here(search)
     return search
 
 

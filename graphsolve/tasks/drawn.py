@@ -1,0 +1,40 @@
+"""Random problems, from options that may have been typed."""
+
+from __future__ import annotations
+
+import inspect
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+import numpy as np
+
+from graphsolve.errors import InputError
+from graphsolve.tasks.arguments import as_switch, whole_number
+from graphsolve.tasks.base import Problem, SolutionT
+from graphsolve.tasks.limits import MAX_NODES, check_size
+
+
+class DrawnProblem(Problem[SolutionT]):
+    """A task whose random problems come from a class method `draw(rng, nodes, **options)`."""
+
+    @classmethod
+    def generate(cls, nodes: int, seed: int = 0, **options: Any) -> Self:
+        draw: Callable[..., Self] = cls.draw  # type: ignore[attr-defined]
+        defaults = {name: option.default for name, option in inspect.signature(draw).parameters.items()}
+        del defaults["rng"], defaults["nodes"]
+        nodes = whole_number(nodes, "the number of nodes", 1)
+        check_size(nodes, MAX_NODES, "nodes")
+        rng = np.random.default_rng(whole_number(seed, "the seed", 0))
+        return draw(rng, nodes, **{name: _option(name, value, defaults) for name, value in options.items()})
+
+
+def _option(name: str, value: Any, defaults: Mapping[str, Any]) -> Any:
+    if name not in defaults:
+        raise InputError(f"the generator has no option {name!r}; it has {', '.join(defaults)}")
+    if isinstance(defaults[name], bool):
+        return as_switch(value, name)
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        raise InputError(f"{name} must be a number, not {value!r:.60}") from None

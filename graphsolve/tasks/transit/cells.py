@@ -1,0 +1,46 @@
+"""The values in a GTFS table's cells. A text that spells none raises ValueError."""
+
+from __future__ import annotations
+
+import re
+from datetime import date
+from zoneinfo import ZoneInfo
+
+_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?", re.ASCII)
+
+
+def as_seconds(text: str) -> int:
+    clock = _CLOCK.fullmatch(text)
+    if clock is None:
+        raise ValueError
+    return int(clock[1]) * 3600 + int(clock[2]) * 60 + int(clock[3] or 0)
+
+
+def as_whole(text: str) -> int:
+    # Data frames write a column with gaps as 1.0, 2.0...
+    if not float(text).is_integer():
+        raise ValueError
+    return int(float(text))
+
+
+def as_day(text: str) -> int:
+    return date.fromisoformat(text.removesuffix(".0")).toordinal()
+
+
+def as_decimal(text: str) -> float:
+    return float(text.replace(",", ".") or "nan")
+
+
+def as_kind(text: str) -> int:
+    return range(6).index(as_whole(text or "0"))
+
+
+def as_wait(text: str) -> int | None:
+    return range(2**31).index(as_whole(text)) if text else None
+
+
+def as_zone(text: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(text)
+    except OSError:
+        raise ValueError from None
