@@ -18,6 +18,7 @@ from graphsolve.errors import InputError
 FilePath = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 256 * 2**20
+MAX_FEED_BYTES = 2**31
 _GZIP_MAGIC = b"\x1f\x8b"
 _STREAMS = ("/dev/stdout", "/dev/stderr", "/dev/fd/")
 

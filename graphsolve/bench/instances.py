@@ -6,15 +6,18 @@ import glob
 import hashlib
 import json
 import os
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 from graphsolve.bench.optima import is_table_of_instances
 from graphsolve.errors import InputError
-from graphsolve.files import MAX_FILE_BYTES, FilePath
+from graphsolve.files import MAX_FEED_BYTES, MAX_FILE_BYTES, FilePath
 
 _OTHER_SUFFIXES = {
     *(".md", ".rst", ".pdf", ".html", ".log", ".jsonl", ".py", ".sh", ".bak"),
@@ -22,6 +25,7 @@ _OTHER_SUFFIXES = {
 }
 _OTHER_STEMS = {"readme", "license", "licence", "makefile", "thumbs", "desktop"}
 _NAMED_SKIPS = 5
+_CHUNK_BYTES = 2**18
 
 
 def digest(*parts: object) -> str:
@@ -43,22 +47,31 @@ class Instance:
         """Identify the file as it is now."""
         path = Path(os.path.abspath(name))  # noqa: PTH100 - a link keeps its own name and extension
         content = hashlib.sha256()
-        for data in read_parts(path).values():
+        for _, data in _chunks(path):
             content.update(data)
         return cls(name, path, content.hexdigest(), copy)
 
 
 def read_parts(path: Path) -> dict[Path, bytes]:
-    """Return the files that make up a problem, by their place beside it.
+    """Return the files that make up a problem, by their place beside it."""
+    return {
+        file.relative_to(path.parent): b"".join(data for _, data in chunks)
+        for file, chunks in groupby(_chunks(path), itemgetter(0))
+    }
+
+
+def _chunks(path: Path) -> Iterator[tuple[Path, bytes]]:
+    """Yield the content of a problem's files, each to just past the size at which it is refused.
 
     What cannot be read is left out: the run then fails with the reader's own message.
     """
-    parts = {}
     for file in sorted(path.glob("*.txt")) if path.is_dir() else [path]:
         with suppress(OSError), file.open("rb") as stream:
-            size = min(file.stat().st_size, MAX_FILE_BYTES + 1)
-            parts[file.relative_to(path.parent)] = stream.read(size)
-    return parts
+            left = 1 + (MAX_FEED_BYTES if path.is_dir() or zipfile.is_zipfile(path) else MAX_FILE_BYTES)
+            yield file, b""
+            while data := stream.read(min(left, _CHUNK_BYTES)):
+                left -= len(data)
+                yield file, data
 
 
 def find_instances(paths: Iterable[FilePath], notify: Callable[[str], object]) -> list[Instance]:

@@ -12,6 +12,9 @@ import psutil
 from graphsolve.bench.processes import Processes
 from graphsolve.bench.runs import Finished, Run
 
+# On Windows, Ctrl-C is not noticed until a wait ends.
+_PATIENCE_SECONDS = 0.2
+
 
 def execute(runs: Iterator[Run], jobs: int) -> Generator[Finished]:
     """Carry out `jobs` runs at a time, and yield each as it ends."""
@@ -23,6 +26,6 @@ def execute(runs: Iterator[Run], jobs: int) -> Generator[Finished]:
                 running.add(threads.submit(processes.solve, run, run.instance.path, memory))
             if not running:
                 return
-            ended, running = wait(running, return_when=FIRST_COMPLETED)
+            ended, running = wait(running, _PATIENCE_SECONDS, return_when=FIRST_COMPLETED)
             for future in ended:
                 yield future.result()

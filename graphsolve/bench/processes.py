@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 import os
 import queue
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -18,8 +16,8 @@ from typing import Any
 import psutil
 
 from graphsolve.bench.runs import Finished, Run
+from graphsolve.runner.processes import cause_of_death, start_python
 
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from graphsolve.cli.bench_worker import main; main()"
 # A run keeps its own limit. One that is this late has hung.
 _GRACE_SECONDS = 5.0
 _TICK_SECONDS = 0.05
@@ -34,23 +32,20 @@ class _Process:
         self._answers: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._ready = False
         self._born = time.monotonic()
-        self.child = psutil.Popen(
-            [sys.executable, "-c", _PROGRAM, *(str(Path(entry).absolute()) for entry in sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            env={"OPENBLAS_NUM_THREADS": "1"} | dict(os.environ),
-            # Ctrl-C is for the batch alone: a run that it cut short must not pass for a finished one.
-            start_new_session=True,
+        # Ctrl-C is for the batch alone: a run that it cut short must not pass for a finished one.
+        self.child = start_python(
+            "graphsolve.cli.bench_worker", self._log, {"OPENBLAS_NUM_THREADS": "1"} | dict(os.environ)
         )
+        assert self.child.stdin is not None and self.child.stdout is not None
+        self._input, self._output = self.child.stdin, self.child.stdout
         self._memory = 0.0
         threading.Thread(target=self._read, daemon=True).start()
 
     def solve(self, request: dict[str, Any], fresh: bool) -> dict[str, Any]:
         """Return the outcome of a run. A fresh one is timed from the start of the process to its exit."""
         with suppress(OSError):
-            self.child.stdin.write(json.dumps(request | {"started": fresh and self._born}).encode() + b"\n")
-            self.child.stdin.flush()
+            self._input.write(json.dumps(request | {"started": fresh and self._born}).encode() + b"\n")
+            self._input.flush()
         started, self._memory = self._born if fresh else time.monotonic(), 0.0
         allowed = request["settings"]["time_limit"] + _GRACE_SECONDS
         while (outcome := self._listen()) is None:
@@ -69,16 +64,15 @@ class _Process:
 
     def close(self) -> None:
         """End the process. Its solvers follow by themselves."""
-        with suppress(psutil.Error):
-            self.child.kill()
+        self.child.kill()
         with suppress(OSError):
-            self.child.stdin.close()
+            self._input.close()
         self.child.wait()
         self._log.close()
 
     def _listen(self) -> dict[str, Any] | None:
         with suppress(psutil.Error):
-            self._memory = max(self._memory, self.child.memory_info().rss / _MB)
+            self._memory = max(self._memory, psutil.Process(self.child.pid).memory_info().rss / _MB)
         try:
             line = self._answers.get(timeout=_TICK_SECONDS)
         except queue.Empty:
@@ -89,14 +83,12 @@ class _Process:
         return json.loads(line) or None
 
     def _cause_of_death(self) -> str:
-        status = int(self.child.wait() or 0)
+        status = self.child.wait()
         self._log.seek(0)
-        last_words = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
-        ending = f"was ended by signal {-status}" if status < 0 else f"ended with exit status {status}"
-        return ": ".join([f"the run's process {ending}", *last_words])
+        return f"the run's process crashed: {cause_of_death(status, self._log.read())}"
 
     def _read(self) -> None:
-        with self.child.stdout as stream:
+        with self._output as stream:
             for line in stream:
                 self._answers.put(line)
         self._answers.put(b"")
@@ -145,8 +137,7 @@ class Processes:
             while self._idle:
                 self._idle.pop().close()
             for process in self._busy:
-                with suppress(psutil.Error):
-                    process.child.kill()
+                process.child.kill()
 
     def _acquire(self, fresh: bool) -> _Process:
         with self._lock:

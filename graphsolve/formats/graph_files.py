@@ -11,9 +11,10 @@ from graphsolve.errors import InputError
 from graphsolve.formats.catalog import FORMATS, GRAPH_TASKS, extension
 from graphsolve.formats.parameters import from_text
 from graphsolve.lazy import load
+from graphsolve.tasks.arguments import as_switch
 from graphsolve.tasks.base import Problem
 from graphsolve.tasks.graph import Graph
-from graphsolve.tasks.graph_problem import GraphProblem, as_switch
+from graphsolve.tasks.graph_problem import GraphProblem
 from graphsolve.tasks.node_sets import attribute_values
 from graphsolve.tasks.registry import problem_type
 

@@ -14,14 +14,13 @@ from typing import IO, Any, NamedTuple
 import numpy as np
 
 from graphsolve.errors import InputError
-from graphsolve.files import FilePath
+from graphsolve.files import MAX_FEED_BYTES, FilePath
 from graphsolve.formats.json_text import json_line
 from graphsolve.formats.strays import FENCE, TOTAL
 from graphsolve.tasks.limits import check_size
 from graphsolve.tasks.transit import Itinerary, Timetable, Transit
 from graphsolve.tasks.transit.tables import COLUMNS, MAX_ROWS, Table
 
-MAX_FEED_BYTES = 2**31
 _MOST_TITLE_LINES = 10
 _LONGEST_LINE = 2**20
 _USED_BY = {"stops": "stop_times", "routes": "trips"}

@@ -13,10 +13,11 @@ from graphsolve.formats.json_text import json_line, parse_object
 from graphsolve.formats.parameters import from_json
 from graphsolve.formats.sizes import check_json_graph
 from graphsolve.lazy import load
+from graphsolve.tasks.arguments import as_switch
 from graphsolve.tasks.base import Problem
 from graphsolve.tasks.convert import from_distances, from_edges
 from graphsolve.tasks.graph import Graph
-from graphsolve.tasks.graph_problem import GraphProblem, as_switch
+from graphsolve.tasks.graph_problem import GraphProblem
 from graphsolve.tasks.names import Names
 from graphsolve.tasks.points import EUCLIDEAN, PointGraph
 from graphsolve.tasks.registry import problem_type

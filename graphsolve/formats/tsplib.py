@@ -119,8 +119,7 @@ def read_graph(text: str, options: Options) -> Contents:
                 positions if given and drawn is given else given.by_node(count, 3, 4), metric, names
             )
         if "EDGE_DATA" in sections:
-            tails, heads = _listed_edges(document, count).T
-            graph = graph.with_edges(tails, heads, graph.weights_between(tails, heads)[0])
+            graph = graph.keeping(*_listed_edges(document, count).T)
     fixed = _pairs(sections["FIXED_EDGES"], count) + 1 if "FIXED_EDGES" in sections else ()
     return Contents(graph, _TASKS[kind], {"fixed_edges": fixed})
 

@@ -17,17 +17,13 @@ from typing import Any
 
 from graphsolve.errors import ContradictionError, GraphsolveError, InternalError
 from graphsolve.lazy import load
-from graphsolve.runner.messages import Assignment, Cancel, Finished, receive, send
+from graphsolve.runner.messages import Assignment, Cancel, Finished, receive, send, take_pipes
 from graphsolve.search import Finding, Job, Search
 
 
 class _Child:
     def __init__(self) -> None:
-        # Solvers print, and planners read: keep both away from the runner's pipes.
-        self.incoming = os.fdopen(os.dup(0), "rb")
-        self.outgoing = os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
+        self.incoming, self.outgoing = take_pipes()
         self.sending = threading.Lock()
         self.finished = 0
         self.jobs: queue.SimpleQueue[tuple[Job, Search[Any]]] = queue.SimpleQueue()
@@ -61,11 +57,20 @@ class _Child:
         except Exception:
             traceback.print_exc()
         finally:
+            if sys.platform == "win32":
+                # There is no guard to end the planners.
+                from graphsolve.runner.processes import family, kill_all
+
+                kill_all(family(os.getpid())[1:])
             os._exit(1)
 
     def work(self, job: Job, search: Search[Any]) -> Exception | None:
         try:
-            with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder, chdir(folder):
+            # Windows cannot remove a file that a solver still has open, which must not pass for a crash.
+            with (
+                tempfile.TemporaryDirectory(dir=Path.cwd(), ignore_cleanup_errors=True) as folder,
+                chdir(folder),
+            ):
                 tempfile.tempdir = os.environ["TMPDIR"] = folder
                 load(job.function)(search.problem, search, *job.arguments)
         except GraphsolveError as error:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 from collections.abc import Iterator
 from typing import IO, NamedTuple
@@ -30,6 +31,17 @@ class Finished(NamedTuple):
     """The job has returned, or has raised `error`."""
 
     error: Exception | None = None
+
+
+def take_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Return this process's standard input and output, and put them out of reach of all other code in it.
+
+    Solvers print, and planners read. On Windows, loading SciPy hangs while a thread waits on standard input.
+    """
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return incoming, outgoing
 
 
 def send(stream: IO[bytes], payload: bytes) -> None:

@@ -17,17 +17,13 @@ from pathlib import Path
 
 import psutil
 
+from graphsolve.runner import processes
 from graphsolve.runner.messages import Finished, receive, send
 
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from graphsolve.runner.child import main; main()"
 # It is told the worker's id. Its input closes when the runner dies, however it dies. A thread of the worker
 # could not do this job: some solvers never release the GIL.
 _GUARD = 'read worker && { read _; kill -s KILL -- "-$worker"; }; rm -rf -- "$1"'
-# On Windows this, like a new session elsewhere, keeps the terminal's Ctrl-C from the worker.
-_NEW_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-_LOG_TAIL_BYTES = 2000
-_DYING_SECONDS = 0.5
 
 # Called from another thread with each message and its pickled form, then with None when the process is gone.
 Listener = Callable[["Worker", object, bytes], None]
@@ -70,29 +66,20 @@ class Worker:
 
     def memory(self, recount_children: bool) -> int:
         """Return the resident bytes of the process and its descendants."""
-        total = 0
         if recount_children or not self._family:
-            self._family = self._find_family()
-        for process in self._family:
-            with suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total
+            self._family = processes.family(self._process.pid)
+        return processes.resident_bytes(self._family)
 
     def cause_of_death(self) -> str:
         """Describe how the process ended, once its output has closed."""
         try:
-            status = self._process.wait(_DYING_SECONDS)
+            status = self._process.wait(processes.DYING_SECONDS)
         except subprocess.TimeoutExpired:
             return "its messages could not be read"
-        cause = (
-            f"ended by signal {-status} ({signal.strsignal(-status)})"
-            if status < 0
-            else f"exit status {status}"
-        )
+        log = b""
         with suppress(OSError):
-            last_lines = (self._folder / "log").read_bytes()[-_LOG_TAIL_BYTES:].decode(errors="replace")
-            cause = ": ".join([cause, *last_lines.strip().splitlines()[-1:]])
-        return cause
+            log = (self._folder / "log").read_bytes()
+        return processes.cause_of_death(status, log)
 
     def kill(self) -> None:
         """End the process and all that it started, and remove its files."""
@@ -101,9 +88,7 @@ class Worker:
                 return
             self._killed = True
             if sys.platform == "win32":
-                for process in self._find_family():
-                    with suppress(psutil.Error):
-                        process.kill()
+                processes.kill_all(processes.family(self._process.pid))
             else:
                 # macOS denies permission to signal a group of zombies.
                 with suppress(ProcessLookupError, PermissionError):
@@ -127,23 +112,9 @@ class Worker:
 
     def _start_process(self) -> subprocess.Popen[bytes]:
         with (self._folder / "log").open("wb") as log:
-            return subprocess.Popen(
-                [sys.executable, "-c", _PROGRAM, *(str(Path(entry).absolute()) for entry in sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                cwd=self._folder,
-                env=os.environ | _ONE_THREAD,
-                start_new_session=True,
-                creationflags=_NEW_GROUP,
+            return processes.start_python(
+                "graphsolve.runner.child", log, os.environ | _ONE_THREAD, self._folder
             )
-
-    def _find_family(self) -> list[psutil.Process]:
-        try:
-            process = psutil.Process(self._process.pid)
-            return [process, *process.children(recursive=True)]
-        except psutil.Error:
-            return []
 
     def _read(self) -> None:
         assert self._process.stdout is not None

@@ -1,0 +1,69 @@
+"""Starting and ending a Python process, alike on every system."""
+
+from __future__ import annotations
+
+import signal
+import subprocess
+import sys
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from {} import main; main()"
+# On Windows this, like a new session elsewhere, keeps the terminal's Ctrl-C from the process.
+_NEW_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+_LOG_TAIL_BYTES = 2000
+DYING_SECONDS = 0.5
+
+
+def start_python(
+    module: str, log: IO[bytes], environment: Mapping[str, str], folder: Path | None = None
+) -> subprocess.Popen[bytes]:
+    """Run a module's `main` in a process group of its own, with this process's import path and two pipes."""
+    return subprocess.Popen(
+        [sys.executable, "-c", _PROGRAM.format(module), *(str(Path(entry).absolute()) for entry in sys.path)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=log,
+        cwd=folder,
+        env=environment,
+        start_new_session=True,
+        creationflags=_NEW_GROUP,
+    )
+
+
+def family(pid: int) -> list[psutil.Process]:
+    """Return a process and then its descendants, or nothing if it is gone."""
+    try:
+        process = psutil.Process(pid)
+        return [process, *process.children(recursive=True)]
+    except psutil.Error:
+        return []
+
+
+def kill_all(processes: list[psutil.Process]) -> None:
+    """Kill processes one by one, where no group can be, and wait until they let go of their files."""
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
+    psutil.wait_procs(processes, DYING_SECONDS)
+
+
+def resident_bytes(processes: Iterable[psutil.Process]) -> int:
+    """Add up the memory of those processes that still run."""
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
+
+
+def cause_of_death(status: int, log: bytes) -> str:
+    """Describe how a process ended, with the last line of its log."""
+    cause = (
+        f"ended by signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"exit status {status}"
+    )
+    return ": ".join([cause, *log[-_LOG_TAIL_BYTES:].decode(errors="replace").strip().splitlines()[-1:]])
