@@ -2,13 +2,16 @@ import random
 from itertools import islice
 
 import networkx as nx
+import numpy as np
 
-from graphsolve.strategies.path import cuts, local
+from graphsolve.search import Incumbent
+from graphsolve.strategies.path import cuts, local, shortest
 from graphsolve.strategies.path.block import usable_part
 from graphsolve.strategies.path.longest import first_path
+from graphsolve.strategies.routes import branching
 from graphsolve.strategies.routes.rotations import heavy_paths
 from graphsolve.tasks.convert import from_edges
-from graphsolve.tasks.path import LongestPath
+from graphsolve.tasks.path import LongestPath, ShortestPath
 from tests.graphs.reference import optimum
 from tests.routes.instances import random_graph
 from tests.searching import assert_proves, new_search, solved
@@ -43,6 +46,35 @@ def test_the_block_keeps_the_longest_path():
         shrunk += smaller.graph.edge_count < problem.graph.edge_count
         assert optimum(smaller) == optimum(problem)
     assert shrunk > 10
+
+
+def test_a_named_back_end_gets_the_edges_of_a_shortest_path():
+    fired = 0
+    for longest in sparse_problems(40):
+        problem = ShortestPath(longest.graph, 0, 1)
+        for job in shortest.plan(problem, new_search(problem, backend="sat")):
+            graph = job.arguments[1]
+            fired += graph.edge_count < problem.graph.edge_count
+            assert optimum(ShortestPath(graph, 0, 1)) == optimum(problem)
+    assert fired > 10
+
+
+def test_fixing_by_reduced_costs_keeps_an_optimum_that_is_not_yet_known(monkeypatch):
+    fired, fix = [], branching._fixed
+
+    def watched(bound, reduced, lower, upper, cutoff):
+        narrower = fix(bound, reduced, lower, upper, cutoff)
+        fired.append(np.less(*narrower).sum() < (lower < upper).sum())
+        return narrower
+
+    monkeypatch.setattr(branching, "_fixed", watched)
+    for problem in sparse_problems(80):
+        if not problem.graph.directed and (best := optimum(problem)):
+            search = new_search(problem)
+            search.absorb(Incumbent(None, best - (problem.scale.step or 1e-5 * best), "test"))
+            cuts.solve(search.problem, search)
+            assert_proves(search, best)
+    assert sum(fired) > 20
 
 
 def test_an_acyclic_graph_needs_no_search():

@@ -6,6 +6,7 @@ import pytest
 
 import graphsolve
 from graphsolve.encodings.routes.arcs import Arcs
+from graphsolve.search import Incumbent
 from graphsolve.strategies.tour import combs, cycles, exact, forcing, frontier, local, refinement
 from graphsolve.strategies.tour.start import MOST_DENSE_NODES, obstacle
 from graphsolve.strategies.tour.symmetric import Symmetric
@@ -40,6 +41,21 @@ def test_branch_and_cut_equals_dynamic_programming(helped, monkeypatch):
 def test_a_named_back_end_keeps_the_optimum_after_elimination():
     for problem in tour_problems(25):
         assert_proves(solved(problem, backend="cpsat"), tour_optimum(problem))
+
+
+def test_elimination_keeps_an_optimum_that_is_not_yet_known(monkeypatch):
+    monkeypatch.setattr(Symmetric, "offer", lambda *_: None)
+    fired = 0
+    for problem in possible(tour_problems(60)):
+        if best := tour_optimum(problem):
+            search = new_search(problem)
+            search.absorb(Incumbent(None, best + (problem.scale.step or 1e-5 * best), "test"))
+            pricing = exact.Pricing(search.problem, search)
+            pricing.relax()
+            graph = pricing.instance.graph_of(pricing.edges.table())
+            fired += graph.edge_count < problem.graph.edge_count
+            assert tour_optimum(TSP(graph, problem.fixed_edges)) == pytest.approx(best, rel=1e-12)
+    assert fired > 15
 
 
 def crossings(cut, tails, heads):

@@ -5,13 +5,15 @@ import numpy as np
 import pytest
 
 import graphsolve
+from graphsolve.search import Incumbent
 from graphsolve.strategies.routes.goal import Goal
-from graphsolve.strategies.tree import cuts, multicast, reductions, subsets
+from graphsolve.strategies.tree import cuts, multicast, reductions, spanning, subsets
 from graphsolve.strategies.tree.local import LocalSearch
 from graphsolve.strategies.tree.reduced import Reduced
 from graphsolve.strategies.tree.start import first_tree
 from graphsolve.strategies.tree.steiner import Run
 from graphsolve.tasks.tree import MST, Multicast, SteinerTree
+from tests.graphs.reference import optimum as brute_force, small_problems
 from tests.routes.instances import random_graph, steiner_optimum, steiner_problems
 from tests.searching import assert_proves, new_search, solved
 
@@ -89,6 +91,39 @@ def test_the_first_tree_and_bound_enclose_the_optimum(cases):
         )
 
 
+def just_worse(problem, optimum):
+    """Return a search in which only an optimum is worth finding, and none is known."""
+    search = new_search(problem)
+    search.absorb(Incumbent(None, optimum + (problem.scale.step or 1e-5 * optimum), "test"))
+    return search
+
+
+def test_dual_ascent_keeps_an_optimum_that_is_not_yet_known(cases, monkeypatch):
+    fired = 0
+    for problem, optimum in cases:
+        if optimum:
+            run = Run(problem, just_worse(problem, optimum))
+            before = len(run.reduced.edges.tails)
+            with monkeypatch.context() as patch:
+                patch.setattr(LocalSearch, "start", lambda *_: None)
+                run.eliminate()
+            fired += len(run.reduced.edges.tails) < before
+            subsets.solve(run.reduced, run.goal)
+            assert_proves(run.goal.search, optimum)
+    assert fired > 50
+
+
+def test_nodes_that_are_too_far_are_in_no_multicast_tree():
+    fired = 0
+    for problem in small_problems("multicast", 150):
+        if (best := brute_force(problem)) is not None:
+            relaxed = multicast.Relaxed(problem)
+            graph = problem.graph.keeping(*relaxed.pairs(np.arange(len(relaxed.edges.tails))).T)
+            fired += graph.edge_count < len(Reduced(problem).edges.tails)
+            assert brute_force(Multicast(graph, **problem.arguments())) == best
+    assert fired > 10
+
+
 def test_arborescences_equal_networkx():
     rng = random.Random(0)
     for _ in range(20):
@@ -102,6 +137,7 @@ def test_arborescences_equal_networkx():
 
 def test_thinning_a_dense_graph_keeps_its_spanning_tree():
     graph = random_graph(random.Random(1), 260, 0.7, directed=False)
+    assert spanning._thinned(graph).edge_count < graph.edge_count / 2
     reference = nx.Graph()
     reference.add_weighted_edges_from(zip(graph.tails, graph.heads, graph.weights.tolist(), strict=True))
     units = sum(w for *_, w in nx.minimum_spanning_tree(reference).edges(data="weight"))

@@ -7,8 +7,9 @@ import pytest
 
 from graphsolve.encodings import Request
 from graphsolve.encodings.densest.view import denser
+from graphsolve.search import Incumbent
 from graphsolve.strategies.densest.branch import DenseSearch
-from graphsolve.strategies.densest.quick import density_of, solve_any_size
+from graphsolve.strategies.densest.quick import core, density_of, solve_any_size
 from graphsolve.tasks.densest import DensestSubgraph
 from graphsolve.tasks.solutions import NodeSet
 from tests.searching import assert_proves, new_search, solved
@@ -56,3 +57,15 @@ def test_the_limit_of_graph_envs_is_proved_at_a_hundred_nodes():
     search = solved(problem)
     assert search.gap == 0 and search.best_bound.by == "branch-and-bound"
     assert search.objective == density_of(problem.graph, search.best.nodes) > 2
+
+
+def test_the_core_keeps_the_optimum_from_any_worse_incumbent():
+    fired = 0
+    for seed in range(60):
+        problem = random_problem("densest-subgraph", seed, 12, (0.2, 0.3, 0.45))
+        best, search = brute_force(problem.graph, problem.max_nodes), new_search(problem)
+        search.absorb(Incumbent(None, best * Fraction(999, 1000), "test"))
+        rest = core(denser(problem, Request("auto")), search)
+        fired += rest.graph.node_count < np.count_nonzero(problem.graph.degrees)
+        assert brute_force(rest.graph, rest.most) == best
+    assert fired > 10

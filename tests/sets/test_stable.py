@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 from graphsolve.encodings.neighbours import clique_cover, neighbour_sets
-from graphsolve.encodings.stable.view import stable_sets
+from graphsolve.encodings.stable.view import StableSets, stable_sets
 from graphsolve.errors import UnsupportedError
 from graphsolve.strategies.stable.branch import heaviest_clique
 from graphsolve.strategies.stable.local import LocalSearch
 from graphsolve.strategies.stable.proofs import partition
-from graphsolve.strategies.stable.quick import group_bound
+from graphsolve.strategies.stable.quick import group_bound, promising
 from graphsolve.strategies.stable.reduce import Reducer
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.stable import Clique, IndependentSet, VertexCover
@@ -94,7 +94,11 @@ def test_the_jobs_prove_what_planning_leaves(task, settings):
         assert_proves(solved(problem, **settings), reference(problem))
 
 
-def test_components_are_solved_one_by_one():
+def test_components_are_solved_one_by_one(monkeypatch):
+    sizes, component = [], StableSets.component
+    monkeypatch.setattr(
+        StableSets, "component", lambda view, nodes: sizes.append(len(nodes)) or component(view, nodes)
+    )
     rng = np.random.default_rng(0)
     parts = [random_graph(rng, 20, 0.4) for _ in range(30)]
     ends = (
@@ -102,7 +106,9 @@ def test_components_are_solved_one_by_one():
         for end in ("tails", "heads")
     )
     best = sum(20 - brute_force(stable_sets(IndependentSet(part)))[0] for part in parts)
-    assert_proves(solved(VertexCover(Graph(600, *ends))), best)
+    search = solved(VertexCover(Graph(600, *ends)))
+    assert_proves(search, best)
+    assert len(sizes) > 5
 
 
 def test_a_large_bipartite_graph_is_proved_by_ilp():
@@ -128,3 +134,14 @@ def test_partitions_bound_the_gain():
         search.offer(view.solution(nodes[seed % 2 :]), "test")
         list(islice(partition(view, search), 900))
         assert best <= search.bound <= group_bound(view)
+
+
+def test_hopeless_nodes_are_in_no_better_clique():
+    fired = 0
+    for seed in range(80):
+        view = stable_sets(random_problem("clique", seed, 16, (0.2, 0.3)))
+        best = brute_force(view)[0]
+        rest = promising(view, best)
+        fired += 0 < rest.graph.node_count < 16
+        assert brute_force(rest)[0] == best
+    assert fired > 20

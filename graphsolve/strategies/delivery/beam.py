@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -74,12 +75,14 @@ class Beam:
                 if spent + left <= cutoff:
                     state = following, made | 1 << following
                     rivals[state].append(Label(spent + left, spent, left, *state, load, label))
-        kept = []
-        for labels in rivals.values():
-            front: list[Label] = []
-            for label in sorted(labels, key=itemgetter(0, 5)):
-                # The same stops leave the same products on board, so the cargoes compare by age alone.
-                if not any(all(map(tuple.__le__, other.cargo, label.cargo)) for other in front):
-                    front.append(label)
-            kept += front
-        return sorted(kept, key=itemgetter(0))
+        return sorted(chain.from_iterable(map(undominated, rivals.values())), key=itemgetter(0))
+
+
+def undominated(labels: list[Label]) -> list[Label]:
+    """Of labels with the same stops made and the same last one, drop those that are no cheaper or fresher."""
+    front: list[Label] = []
+    for label in sorted(labels, key=itemgetter(0, 5)):
+        # The same stops leave the same products on board, so the cargoes compare by age alone.
+        if not any(all(map(tuple.__le__, other.cargo, label.cargo)) for other in front):
+            front.append(label)
+    return front

@@ -72,7 +72,7 @@ def offer_greedy(view: StableSets, search: Search[Any]) -> None:
 def reduced(view: StableSets, search: Search[Any]) -> StableSets:
     """Shrink a view so that it keeps an optimum unless the incumbent is one, and report what that shows."""
     if view.complemented:
-        view = _promising(view, -view.scale.cutoff(search.objective or 0))
+        view = promising(view, -view.scale.cutoff(search.objective or 0))
     size = view.graph.node_count
     if not view.complemented or (size <= LARGEST_COMPLEMENT and view.conflict_count <= _REDUCIBLE * size):
         view = Reducer(view).kernel()
@@ -84,7 +84,7 @@ def reduced(view: StableSets, search: Search[Any]) -> StableSets:
     return view
 
 
-def _promising(view: StableSets, wanted: int) -> StableSets:
+def promising(view: StableSets, wanted: int) -> StableSets:
     """Drop each node that cannot reach the wanted gain even with all the nodes that it is compatible with."""
     for _ in range(_PEELING_ROUNDS):
         graph, potential = view.graph, view.gains.copy()
