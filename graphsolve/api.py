@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 from graphsolve import formats
 from graphsolve.errors import InputError
 from graphsolve.settings import DEFAULT_TIME_LIMIT, Settings, usable_cores
-from graphsolve.tasks.base import Problem, SolutionT, Verdict
+from graphsolve.tasks.base import Problem, SolutionT, Verdict, expect_problem
 from graphsolve.tasks.registry import problem_type
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def read(path: str | PathLike[str], task: str | None = None, **parameters: Any) 
 
 def read_solution(path: str | PathLike[str], problem: Problem[SolutionT]) -> SolutionT:
     """Read a solution of `problem`, valid or not."""
+    expect_problem(problem)
     return cast(SolutionT, formats.read_solution(path, problem))
 
 
@@ -66,7 +67,7 @@ def solve(
     """
     from graphsolve.runner.run import run
 
-    _expect_problem(problem)
+    expect_problem(problem)
     threads = usable_cores() if threads is None else threads
     settings = Settings(backend, pure, time_limit, gap, threads, memory_limit, seed, planner)
     return run(lambda: problem, settings, on_progress)
@@ -74,7 +75,8 @@ def solve(
 
 def verify(problem: Problem[SolutionT], solution: SolutionT | Mapping[str, Any]) -> Verdict:
     """Check a solution, given as an object or as the `solution` of `--json`, against every rule."""
-    return problem.verify(_as_solution(problem, solution))
+    given = _as_solution(problem, solution)
+    return problem.verify(given)
 
 
 def simulate(
@@ -98,20 +100,14 @@ def simulate(
 
 def generate(task: str, nodes: int, seed: int = 0, **options: Any) -> Problem[Any]:
     """Return a random problem of a task, the same one for the same arguments."""
-    if seed < 0:
-        raise InputError("the seed must not be negative")
+    from graphsolve.tasks.arguments import whole_number
+
+    seed = whole_number(seed, "the seed", 0)
     return problem_type(task).generate(nodes, seed, **options)
 
 
-def _expect_problem(problem: object) -> None:
-    if not isinstance(problem, Problem):
-        raise InputError(
-            f"expected a problem, such as graphsolve.read(path) gives, not {type(problem).__name__}"
-        )
-
-
 def _as_solution(problem: Problem[SolutionT], solution: object) -> SolutionT:
-    _expect_problem(problem)
+    expect_problem(problem)
     given = problem.solution_type.from_json(solution) if isinstance(solution, Mapping) else solution
     if not isinstance(given, problem.solution_type):
         raise InputError(f"expected a {problem.solution_type.__name__} or a dict, not {type(given).__name__}")

@@ -48,6 +48,8 @@ class Settings:
         most_threads = _MOST_THREADS_PER_CORE * (os.cpu_count() or 1)
         rules = [
             (self.backend in BACKENDS, f"unknown back end {self.backend!r}; use {', '.join(BACKENDS)}"),
+            (self.pure in (True, False), f"pure must be True or False, not {self.pure!r}"),
+            (isinstance(self.planner, str | None), f"a planner is given by its name, not {self.planner!r}"),
             (not self.pure or self.backend != "auto", f"pure needs a named back end: {', '.join(SOLVERS)}"),
             (
                 self.planner is None or self.backend == "pddl",

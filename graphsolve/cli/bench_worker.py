@@ -13,6 +13,7 @@ from typing import Any
 from graphsolve import formats
 from graphsolve.cli.signals import stop_signals
 from graphsolve.errors import ContradictionError, InputError, UnsupportedError
+from graphsolve.runner.messages import take_pipes
 from graphsolve.runner.run import run
 from graphsolve.settings import Settings
 
@@ -56,10 +57,12 @@ def _solve(request: dict[str, Any]) -> dict[str, Any]:
 
 def main() -> None:
     """Say that the imports are done, then answer requests."""
-    # Whatever else prints must stay away from the batch's pipe.
-    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
+    incoming, outgoing = take_pipes()
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def say(record: dict[str, Any]) -> None:
+        outgoing.write(json.dumps(record).encode() + b"\n")
+        outgoing.flush()
 
     def listen() -> None:
         for line in incoming:
@@ -68,9 +71,9 @@ def main() -> None:
         os._exit(1)
 
     threading.Thread(target=listen, daemon=True).start()
-    print("{}", file=outgoing, flush=True)
+    say({})
     while True:
         request = json.loads(requests.get())
-        print(json.dumps(_solve(request)), file=outgoing, flush=True)
+        say(_solve(request))
         if request["started"]:
             return

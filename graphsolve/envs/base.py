@@ -12,7 +12,7 @@ import gymnasium
 
 from graphsolve import api
 from graphsolve.errors import InputError
-from graphsolve.settings import DEFAULT_TIME_LIMIT
+from graphsolve.settings import DEFAULT_TIME_LIMIT, Settings
 from graphsolve.tasks.base import Problem, Solution
 from graphsolve.tasks.weights import Mask
 
@@ -56,7 +56,7 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
             raise InputError(
                 f"render_mode must be one of {self.metadata['render_modes']}, not {render_mode!r}"
             )
-        self.render_mode, self.time_limit = render_mode, time_limit
+        self.render_mode, self.time_limit = render_mode, Settings(time_limit=time_limit).time_limit
         self._fixed = None if problem is None else self._accepted(problem)
         self._viewer: Viewer | None = None
         self._headless = False

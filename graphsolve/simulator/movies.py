@@ -113,13 +113,12 @@ def mp4(drawing: Drawing, width: int, on_frame: OnFrame | None = None) -> bytes:
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as log:
         movie = Path(folder, "movie.mp4")
         command = [get_ffmpeg_exe(), *source.split(), *codec.split(), "-movflags", "+faststart", str(movie)]
-        with (
-            suppress(BrokenPipeError),
-            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log) as ffmpeg,
-        ):
+        with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log) as ffmpeg:
             assert ffmpeg.stdin is not None
-            for frame, ticks in _frames(drawing, width, on_frame):
-                ffmpeg.stdin.writelines([frame.data] * ticks)
+            # If ffmpeg has died, its log says why. Windows reports that as no broken pipe, but as EINVAL.
+            with suppress(OSError), ffmpeg.stdin as pipe:
+                for frame, ticks in _frames(drawing, width, on_frame):
+                    pipe.writelines([frame.data] * ticks)
         if ffmpeg.wait():
             log.seek(0)
             raise InternalError(f"ffmpeg failed: {log.read().decode(errors='replace').strip()}")

@@ -14,7 +14,7 @@ from graphsolve.files import FilePath, write_whole
 from graphsolve.lazy import load
 from graphsolve.settings import SOLVERS
 from graphsolve.solvers.installed import require
-from graphsolve.tasks.base import Problem
+from graphsolve.tasks.base import Problem, expect_problem
 
 
 def export(problem: Problem[Any], backend: str, path: FilePath, *, literal: bool = False) -> Scale | None:
@@ -33,6 +33,7 @@ def export(problem: Problem[Any], backend: str, path: FilePath, *, literal: bool
     -------
     How the value that a solver reports for the file gives the problem's objective, or None if it does not.
     """
+    expect_problem(problem)
     if backend not in SOLVERS:
         raise InputError(f"export needs one of the back ends {', '.join(SOLVERS)}, not {backend!r}")
     if literal and (problem.task, backend) != ("painter", "pddl"):

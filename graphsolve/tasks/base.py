@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+from graphsolve.errors import InputError
+
 # Integers and short decimals stay exact. Only full-precision weights give floats.
 Number = int | Fraction | float
 
@@ -136,3 +138,11 @@ class Problem(ABC, Generic[SolutionT]):
         if isinstance(bound, float):
             steps -= Fraction(1e-6 + 1e-11 * abs(steps))
         return sign * math.ceil(steps) * step
+
+
+def expect_problem(problem: object) -> None:
+    """Refuse anything else that a caller has passed for a problem."""
+    if not isinstance(problem, Problem):
+        raise InputError(
+            f"expected a problem, such as graphsolve.read(path) gives, not {type(problem).__name__}"
+        )

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 
 from graphsolve.errors import InputError
-from graphsolve.tasks.arguments import as_switch as as_switch
+from graphsolve.tasks.arguments import as_switch
 from graphsolve.tasks.arrays import repeats
 from graphsolve.tasks.base import Number, Violation, json_number
 from graphsolve.tasks.convert import as_graph
@@ -53,6 +53,7 @@ class GraphProblem(DrawnProblem[GraphSolutionT]):
     def _set_graph(
         self, data: Any, weight: str | None, directed: bool | None, directed_matrix: bool | None = None
     ) -> None:
+        directed = None if directed is None else as_switch(directed, "directed")
         graph = as_graph(data, weight, directed, directed_matrix if self.allows_directed else False)
         if graph.directed and not self.allows_directed:
             raise InputError(f"{self.task} needs an undirected graph; directed=false ignores the directions")

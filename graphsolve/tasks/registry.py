@@ -45,8 +45,9 @@ TASKS = {
 
 
 def problem_type(task: str) -> type[Problem[Any]]:
-    """Return the problem class of a task, however its name is capitalised or joined."""
-    entry = TASKS.get(task.strip().lower().replace("_", "-").replace(" ", "-"))
+    """Return the problem class of a task, however its name is capitalised, joined or spelt."""
+    name = str(task).strip().lower().replace("_", "-").replace(" ", "-")
+    entry = TASKS.get(name.replace("colour", "color").replace("centre", "center"))
     if entry is None:
         raise InputError(f"unknown task {task!r}; the tasks are {', '.join(TASKS)}")
     found: type[Problem[Any]] = load(f"graphsolve.tasks.{entry.module}:{entry.class_name}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -92,6 +93,8 @@ class TSP(TourProblem):
         elif matrix is not None:
             graph, directed = from_distances(matrix), None
         self._set_graph(graph, weight, directed)
+        if isinstance(graph, list) and graph and all(map(_could_be_point, graph)):
+            self.file_notes = ("the pairs of numbers were read as edges; give points as coordinates=",)
         self._set_fixed_edges(fixed_edges)
 
     @classmethod
@@ -131,3 +134,7 @@ class HamiltonianCycle(TourProblem):
     def draw(cls, rng: Generator, nodes: int, edges: int | None = None) -> Self:
         """Draw a graph around a hidden cycle."""
         return cls(random_graph(rng, nodes, edges, weighted=False, cycle=True))
+
+
+def _could_be_point(row: Any) -> bool:
+    return len(row) == 2 and all(isinstance(part, Real) for part in row)

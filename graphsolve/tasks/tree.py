@@ -53,7 +53,11 @@ class TreeProblem(GraphProblem[Tree]):
 
     def numbered(self, solution: Tree) -> Ints:
         edges = solution.edges
-        if set(map(len, edges[:1] if isinstance(edges, np.ndarray) else edges)) - {2}:
+        try:
+            sizes = set(map(len, edges[:1] if isinstance(edges, np.ndarray) else edges))
+        except TypeError:
+            sizes = {1}
+        if sizes - {2}:
             raise InputError("each edge must be a pair of nodes")
         ends = edges.ravel() if isinstance(edges, np.ndarray) else [end for edge in edges for end in edge]
         return self.graph.names.find_all(ends).reshape(-1, 2)

@@ -293,6 +293,14 @@ def test_numbers_may_have_a_point_and_the_notes_say_why_trips_do_not_run():
     )
 
 
+def test_a_service_in_the_wrong_case_is_noted():
+    tables = read_feed(TOWN).to_json()
+    name = tables["trips"][0]["service_id"].swapcase()
+    tables["calendar_dates"] = [{"service_id": name, "date": "20300304", "exception_type": "2"}]
+    [note] = Transit(tables, **JOURNEY).notes
+    assert name in note and "letter case" in note
+
+
 def test_blank_times_follow_the_distance_where_it_is_given():
     tables = read_feed(TOWN).to_json()
     for call, distance in zip(tables["stop_times"], (0, 200, 1000), strict=False):

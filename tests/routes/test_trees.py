@@ -168,3 +168,8 @@ def test_multicast_search_beats_the_shortest_paths():
 )
 def test_published_optima(data, file, optimum):
     assert_proves(solved(graphsolve.read(data / file)), optimum)
+
+
+def test_a_tiny_problem_without_a_tree_is_told_why():
+    assert "max_distance" in solved(Multicast([(0, 1, 2)], 0, [1], 1)).infeasible.reason
+    assert "does not join" in solved(SteinerTree([(0, 1), (2, 3)], [0, 3])).infeasible.reason

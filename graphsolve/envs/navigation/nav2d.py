@@ -64,7 +64,10 @@ class Nav2DEnv(WalkEnv):
         return Nav2D(source, goal)
 
     def _checked(self, action: Any) -> tuple[float, float]:
-        turn, pace = action.tolist() if type(action) is np.ndarray else map(float, action)
+        try:
+            turn, pace = action.tolist() if type(action) is np.ndarray else map(float, action)
+        except (TypeError, ValueError):
+            raise InputError(f"an action is a pair of numbers, not {action!r:.60}") from None
         if turn != turn or pace != pace:
             raise InputError(_NOT_A_NUMBER)
         return turn, pace

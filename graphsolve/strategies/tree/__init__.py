@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from graphsolve import solvers
 from graphsolve.errors import UnsupportedError
-from graphsolve.search import Job, Search
+from graphsolve.search import Job, Search, SubSearch
 from graphsolve.strategies import solver_job
 from graphsolve.strategies.routes.exact import backup
 from graphsolve.strategies.tree import spanning
@@ -26,8 +26,7 @@ def plan(problem: TreeProblem, search: Search[Tree]) -> list[Job]:
     if len(problem.terminals) == graph.node_count and not isinstance(problem, Multicast):
         return spanning.plan(problem, search)
     if backend == "auto" and graph.edge_count <= _TINY_EDGES:
-        with suppress(UnsupportedError):
-            solvers.run(problem, search, "asp")
+        _try_clingo(problem, search)
     if not search.settled:
         first_tree(problem, search)
     if not isinstance(problem, Multicast):
@@ -39,3 +38,12 @@ def plan(problem: TreeProblem, search: Search[Tree]) -> list[Job]:
     small = len(problem.targets) * graph.edge_count <= _SMALL_TRIP_EDGES
     exact = solver_job("ilp", 1) if small else Job(f"{__name__}.multicast:solve_with", ("ilp",))
     return [exact, backup(Job(f"{__name__}.multicast:improve"))]
+
+
+def _try_clingo(problem: TreeProblem, search: Search[Tree]) -> None:
+    """Pass on a tree and its bound. Where there is none, `first_tree` can say why."""
+    private = SubSearch(search, problem, lambda tree: tree, exact=False)
+    with suppress(UnsupportedError):
+        solvers.run(problem, private, "asp")
+    if private.best_bound is not None:
+        search.prove_bound(*private.best_bound)

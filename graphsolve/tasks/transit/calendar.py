@@ -32,6 +32,10 @@ class Calendar:
             weekly.parse(c, as_day, _DATE) for c in ("start_date", "end_date")
         )
         self._excepted = exceptions.parse("service_id", service, "")
+        folded = set(map(str.casefold, self._service_numbers))
+        named = {*weekly.texts("service_id"), *exceptions.texts("service_id")} - self._service_numbers.keys()
+        # Those that no trip uses, though one would if letter case did not count.
+        self.miscased = sorted(name for name in named if name.casefold() in folded)
         self._excepted_days = exceptions.parse("date", as_day, _DATE)
         self._added = exceptions.parse(
             "exception_type", lambda text: (2, 1).index(as_whole(text)), "1 or 2", bool

@@ -72,6 +72,8 @@ class Transit(NavigationProblem[Itinerary]):
             notes.append(f"the feed covers only {season[0]} to {season[1]}")
         if undated := self.feed.calendar.undated_trips():
             notes.append(f"no calendar has the service_id of {undated:,} of the trips, so they never run")
+        for name in self.feed.calendar.miscased[:1]:
+            notes.append(f"no trip has the calendars' service_id {name!r:.60}, as letter case counts")
         return tuple(notes)
 
     def _unix(self, moment: datetime) -> int:

@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, time
+from os import PathLike
 from typing import Any, NamedTuple, Self
 from zoneinfo import ZoneInfo
 
@@ -65,6 +66,8 @@ class Timetable:
     @classmethod
     def from_json(cls, data: Any) -> Self:
         """Read an object that holds each table, by name, as a list of rows."""
+        if isinstance(data, str | PathLike):
+            raise InputError("the feed must be its tables, not a path; graphsolve.read opens a GTFS file")
         if not isinstance(data, Mapping):
             raise InputError('the feed must be an object of GTFS tables, such as {"stops": [...], ...}')
         return cls({name: Table.from_records(name, data[name]) for name in COLUMNS if name in data})
