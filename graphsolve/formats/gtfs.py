@@ -103,9 +103,9 @@ def _refuse_footer(table: Table, user: Table) -> None:
         return
     name = table.texts(key)[-1]
     described = np.logical_or.reduce([table.given(column) for column in others])
-    stray = (TOTAL.fullmatch(name) and not table.given(others[0])[-1]) or (
-        described[:-1].all() and not described[-1]
-    )
+    title = table.texts(others[0])[-1]
+    total = TOTAL.fullmatch(name) and (not title or title.isdigit())
+    stray = total or (described[:-1].all() and not described[-1])
     if stray and not user.parse(key, name.__eq__, "", bool).any():
         table.refuse(
             len(table) - 1, key, "this looks like a total or a remark, as no trip uses it; delete the row"

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from graphsolve import InputError
-from graphsolve.bench.instances import find_instances
+from graphsolve.bench.instances import find_instances, read_parts
 from graphsolve.bench.optima import Known, Optima
 
 
@@ -73,10 +73,23 @@ def optima(folder, text):
         "\ufeffFile;Optimum;\r\n\r\nset\\a.tsp; 14.0;\r\n;;\r\n",
         'Known optima, 2026\n\n"optimum"\t"instance"\n"14"\t"a"',
         'file,optimum,source\na.tsp,99,far\n./set/a.tsp,1.4e1,"near, by"\n',
+        "```csv\nfile,optimum\nset/a.tsp,14\n```\n",
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, text):
     assert optima(tmp_path, text).about(tmp_path / "set/a.tsp") == [Known(None, 14, 14)]
+
+
+def test_a_file_may_be_called_like_a_summary(tmp_path):
+    assert optima(tmp_path, "file,optimum\n./sum,3\n").about(tmp_path / "sum.txt") == [Known(None, 3, 3)]
+
+
+def test_a_feed_s_tables_travel_whole_past_the_limit_on_other_files(tmp_path, monkeypatch):
+    monkeypatch.setattr("graphsolve.bench.instances.MAX_FILE_BYTES", 3)
+    (tmp_path / "stop_times.txt").write_text("long table")
+    (tmp_path / "transfers.txt").touch()
+    assert list(read_parts(tmp_path).values()) == [b"long table", b""]
+    assert list(read_parts(tmp_path / "stop_times.txt").values()) == [b"long"]
 
 
 def test_a_table_gives_tasks_ranges_and_infeasibility(tmp_path):
@@ -95,6 +108,8 @@ def test_a_table_gives_tasks_ranges_and_infeasibility(tmp_path):
         ("file;optimum\n\na;1,234\n", "line 3: '1,234': expected a number"),
         ("file,optimum\na,1,234\n", "line 2: more fields than the header"),
         ("file,optimum\na,1\na,2\n", "line 3: 'a': this file is listed twice"),
+        ("file,optimum\na,1\nb,2\nTotal,3\n", "line 4: 'Total': this looks like a summary"),
+        ("optimum,file\n1,a\n1,Average:\n", "line 3: .*summary"),
         ("file,optimum\na,inf\n", "expected a number"),
         ("file,optimum,task\na,1,knapsack\n", "line 2: unknown task"),
         ("file,lower_bound,upper_bound\na,1,2\n", "two columns"),

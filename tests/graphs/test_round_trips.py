@@ -4,8 +4,8 @@ import csv
 import io
 import json
 import random
-import re
 from contextlib import suppress
+from itertools import pairwise
 
 import networkx as nx
 import pytest
@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, given, settings, strategies as st
 
 from graphsolve import formats
 from graphsolve.errors import InputError
+from tests.graphs.damage import damaged, replaced
 from tests.graphs.reference import GRAPH_TASKS, best_solution, small_problems
 from tests.graphs.samples import EXAMPLES, PROBLEMS, SOLUTIONS, described, edges_of
 
@@ -86,34 +87,30 @@ def test_problems_and_solutions_survive_json(read, read_solution, task):
             assert copy.evaluate(read_solution(written, copy)) == problem.evaluate(solution)
 
 
-JUNK = [
-    *["0", "-1", "1", "2", "1.5", "1e999", "nan", "9" * 20, "٣", "²", "x", "é", "EOF", "END", "p", "e"],
-    *["null", "true", "[]", "{}", "[[]]", '""', "[1,2]", '{"a":1}'],
-    *["", " ", "\n", "\t", '"', ",", ";", ":", "#", "\0", "\x1c", "\u2028", "[", "<", "&"],
-]
-TOKEN = re.compile(r'\[[^\[\]]*\]|"[^"\n]*"|[\w.]+|.', re.S)
-
-
-def damaged(rng, text):
-    tokens = rng.choice(
-        [TOKEN.findall(text), re.findall(r"\w+|.", text, re.S), text.splitlines(keepends=True)]
-    )
-    for _ in range(rng.randint(1, 3)):
-        place = rng.randrange(len(tokens) or 1)
-        change = [rng.choice(JUNK if rng.random() < 0.7 else tokens or JUNK)]
-        tokens[place : place + rng.choice([0, 1, 1, 1, 1, 3, len(tokens)])] = change
-    return "".join(tokens)
-
-
-def replaced(rng, value):
-    """Put junk at one place in parsed JSON."""
-    if not isinstance(value, list | dict) or not value or rng.random() < 0.15:
-        return rng.choice(
-            [None, True, -1, 0, 1.5, 1e300, 10**30, "x", "", [], {}, [[]], [0, 1], {"a": 1}, [{}]]
-        )
-    key = rng.choice(list(value) if isinstance(value, dict) else range(len(value)))
-    value[key] = replaced(rng, value[key])
-    return value
+@pytest.mark.parametrize(
+    ("name", "task"),
+    [
+        ("drill.tsp", "tsp"),
+        ("pace-2018", "steiner-tree"),
+        ("p td", "vertex-cover"),
+        ("p ds", "dominating-set"),
+    ],
+)
+@seeded
+@given(order=st.permutations(range(1, 9)), size=st.integers(1, 8))
+def test_solutions_survive_each_convention(read, read_solution, name, task, order, size):
+    if task == "tsp":
+        problem, steps = formats.read_problem(EXAMPLES / name), order
+    elif task == "steiner-tree":
+        steps = list(pairwise(order))
+        edges = "".join(f"E {tail} {head} {size}\n" for tail, head in steps)
+        problem = read(f"SECTION Graph\nNodes 8\n{edges}END\nSECTION Terminals\nT 1\nT 2\nEND\n")
+    else:
+        problem, steps = read(f"{name} 8 0\n"), order[:size]
+    solution = problem.solution_type(steps)
+    written = formats.solution_text(problem, solution)
+    assert "{" not in written
+    assert read_solution(written, problem) == solution
 
 
 def fuzz_problem(read, name, task, text, rounds):

@@ -94,6 +94,7 @@ def test_an_invalid_solution_is_traced_to_its_line(read_solution, name, text, ve
         ('{"edges": [[1, 4, 3]]}', "pair of nodes"),
         ('{"status": "infeasible", "solution": null}', "holds no solution"),
         ('// mine\n{"edges": []}', "line 1: .*invalid JSON"),
+        ("// mine\n[[1, 4]]", "line 1: .*invalid JSON"),
         ("TOUR_SECTION\n1\n-1", "no solution of steiner-tree"),
     ],
 )

@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 from graphsolve.errors import UnsupportedError
 from graphsolve.search import Job
@@ -112,3 +113,11 @@ def linger(search):
 
 def pause(search):
     time.sleep(1)
+
+
+def wait(search):
+    time.sleep(1000)
+
+
+def pretend_windows(search):
+    sys.modules["graphsolve.runner.child"].sys = SimpleNamespace(platform="win32")
