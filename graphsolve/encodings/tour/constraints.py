@@ -18,6 +18,7 @@ from graphsolve.tasks.weights import Ints
 
 # An LP point is split into components without the edges that it uses less than each of these.
 _THRESHOLDS = (1e-6, 0.3, 0.51, 0.8)
+_MOST_EDGES_WITH_ROWS = 100_000
 
 
 def encode(problem: TourProblem, request: Request) -> ConstraintEncoding[Tour]:
@@ -38,7 +39,9 @@ def _by_arcs(problem: TourProblem, request: Request) -> ConstraintEncoding[Tour]
         model.add_clauses(used[problem.graph.find_edges(*fixed.T), None])
     elif arcs.nodes > 2:
         both_ways = used[np.argsort(problem.graph.adjacency.edges, kind="stable")].reshape(-1, 2)
-        model.add_at_most_one(both_ways)
+        # CP-SAT's own circuit implies these rows. On a huge graph they only take time to build.
+        if request.backend != "cpsat" or len(both_ways) <= _MOST_EDGES_WITH_ROWS:
+            model.add_at_most_one(both_ways)
         model.add_clauses(both_ways[problem.graph.find_edges(*fixed.T)])
     costs, scale = arc_costs(problem, arcs, request.backend)
     model.minimise(used, costs)

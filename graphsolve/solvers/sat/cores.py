@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from itertools import pairwise
 
+import numpy as np
 from pysat.card import ITotalizer
 
 from graphsolve.encodings.model import FALSE
@@ -32,8 +33,12 @@ class Cores:
         for clause in clauses:
             if self._all_cost(clause):
                 self._pay(clause)
+        paid = np.fromiter(self.weights, np.int64, len(self.weights))
         for rows in self._oracle.model.rows:
-            if rows.kind in ("exactly_one", "at_most_one"):
+            # A group of at most one is a core only if its literals cost something when they are false.
+            if rows.kind == "exactly_one" or (
+                rows.kind == "at_most_one" and np.isin(-rows.terms, paid).any()
+            ):
                 terms = rows.terms.tolist()
                 for start, end in pairwise(rows.starts.tolist()):
                     self._seed_group(

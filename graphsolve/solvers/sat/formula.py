@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, cycle, pairwise
 
 import numpy as np
 
 from graphsolve.collector import collector_paused
-from graphsolve.encodings.model import FALSE, TRUE, Model, Rows, Values, assignment
+from graphsolve.encodings.model import FALSE, TRUE, Model, Rows, Values, assignment, join
 from graphsolve.solvers.linear import activity_range, cost_vector, plain
 from graphsolve.solvers.sat.sums import Term, at_least
+from graphsolve.tasks.arrays import mask_of
 from graphsolve.tasks.weights import Ints
 
 _LONGEST_UNARY = 200
@@ -27,7 +29,7 @@ class Formula:
 
     @collector_paused()
     def __init__(self, model: Model) -> None:
-        self.clauses: list[list[int]] = [[TRUE]]
+        self.clauses: list[Sequence[int]] = [[TRUE]]
         self.variables = model.size - 1
         self._lower, self._upper = model.lower, model.upper
         self._at_least = cache(at_least)
@@ -38,9 +40,19 @@ class Formula:
             self.add_rows(rows)
         costs, constant = cost_vector(model)
         self.least_cost = constant + int(np.minimum(costs * self._lower, costs * self._upper).sum())
-        self.costs: Counter[int] = Counter()
-        for weight, literals in self._terms(np.flatnonzero(costs).tolist(), costs[costs != 0].tolist()):
-            self.costs.update(dict.fromkeys(literals, weight))
+        self.costs = self._weights(costs)
+
+    def _weights(self, costs: Ints) -> Counter[int]:
+        """Turn a cost per variable into positive weights on literals."""
+        integers = np.flatnonzero(mask_of(join([list(self._digits)]), len(costs)) & (costs != 0))
+        booleans = np.setdiff1d(np.flatnonzero(costs), integers, assume_unique=True)
+        weights: Counter[int] = Counter()
+        signed = booleans * np.sign(costs[booleans])
+        # A Counter's own `update` would count the pairs.
+        dict.update(weights, zip(signed.tolist(), np.abs(costs[booleans]).tolist(), strict=True))
+        for weight, literals in self._terms(integers.tolist(), costs[integers].tolist()):
+            weights.update(dict.fromkeys(literals, weight))
+        return weights
 
     def fresh(self, count: int) -> list[int]:
         """Return new variables."""
@@ -51,6 +63,9 @@ class Formula:
         """Add the clauses of some rows."""
         if rows.kind == "linear":
             self._add_linear(plain(rows))
+            return
+        if rows.kind == "at_most_one" and (np.diff(rows.starts) == 2).all():
+            self.clauses += zip(*(-rows.terms.reshape(-1, 2).T).tolist(), strict=True)
             return
         terms = rows.terms.tolist()
         groups = [terms[start:end] for start, end in pairwise(rows.starts.tolist())]
@@ -101,15 +116,15 @@ class Formula:
             # A grid, in which each literal implies its row and its column, takes a third fewer clauses.
             side = math.isqrt(len(literals) - 1) + 1
             rows, columns, negated = self.fresh(side), self.fresh(side), [-literal for literal in literals]
-            self.clauses += map(list, zip(negated, cycle(columns)))
-            self.clauses += map(list, zip(negated, (row for row in rows for _ in range(side)), strict=False))
+            self.clauses += zip(negated, cycle(columns))
+            self.clauses += zip(negated, sorted(rows * side), strict=False)
             self._add_at_most_one(rows)
             literals = columns
         # A ladder whose rungs are three literals wide: each rung's variable stands for all before it.
         while len(literals) > _LONGEST_PAIRWISE:
             self.variables += 1
             rung, a, b, c = self.variables, -literals.pop(), -literals.pop(), -literals.pop()
-            self.clauses += [a, b], [a, c], [a, rung], [b, c], [b, rung], [c, rung]
+            self.clauses += (a, b), (a, c), (a, rung), (b, c), (b, rung), (c, rung)
             literals.append(rung)
         self.clauses += [[-one, -other] for one, other in combinations(literals, 2)]
 
