@@ -93,3 +93,12 @@ def test_rotations_come_close_to_the_longest_path(monkeypatch):
     first_path(search.problem, search)
     local.improve(search.problem, search)
     assert search.incumbent.by == "rotations" and search.objective > 0.97 * solved(problem).objective
+
+
+def test_rotations_back_out_of_a_pocket(monkeypatch):
+    monkeypatch.setattr(local, "heavy_paths", lambda *given: islice(heavy_paths(*given), 150))
+    search = new_search(LongestPath.generate(500, 8, edges=800))
+    first_path(search.problem, search)
+    first = search.objective
+    local.improve(search.problem, search)
+    assert search.objective > 4 * first

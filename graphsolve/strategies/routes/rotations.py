@@ -15,6 +15,8 @@ from graphsolve.tasks.weights import Floats, Ints
 METHOD = "rotations"
 # A batch of steps moves about this many nodes, but has no more than so many steps.
 _BATCH_WORK, _BATCH_STEPS = 40_000_000, 20_000
+# If a whole batch changes no more than so many nodes, the end is caught in a pocket of the graph.
+_POCKET = 20
 
 
 def heavy_paths(
@@ -30,11 +32,18 @@ def heavy_paths(
     (path, best), place = np.zeros((2, arcs.nodes), np.int64), np.full(arcs.nodes, -1)
     path[: len(start)], place[start] = start, np.arange(len(start))
     sizes, totals = np.array([len(start), 0]), np.array([0, -np.inf])
+    keys = arcs.tails * arcs.nodes + arcs.heads
     steps = min(_BATCH_STEPS, _BATCH_WORK // arcs.nodes + 1)
     while True:
         sizes[1], heat = 0, temperature * rng.uniform(0.3, 1.5)
+        before = path.copy()
         _wander(*graph, closing, path, place, best, sizes, totals, steps, heat, rolls)
         yield best[: sizes[1]].copy() if sizes[1] else None
+        if (path == before)[: max(0, sizes[0] - _POCKET)].all():
+            kept = max(1, sizes[0] - rng.integers(_POCKET))
+            given_up = path[kept - 1 : sizes[0]]
+            totals[0] -= arcs.units[keys.searchsorted(given_up[:-1] * arcs.nodes + given_up[1:])].sum()
+            sizes[0], place[given_up[1:]] = kept, -1
 
 
 @compiled
