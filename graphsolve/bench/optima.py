@@ -71,7 +71,7 @@ class Optima:
         return []
 
     def _add(self, cells: dict[str, str]) -> None:
-        if not cells.get("file"):
+        if not cells.get("file") or "\0" in cells["file"]:
             raise InputError("expected a file name")
         if _SUMMARY.fullmatch(cells["file"]):
             raise InputError(

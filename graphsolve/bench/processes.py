@@ -16,14 +16,17 @@ from typing import Any
 import psutil
 
 from graphsolve.bench.runs import Finished, Run
-from graphsolve.runner.processes import cause_of_death, start_python
+from graphsolve.runner.processes import (
+    LARGEST_KEPT_MB,
+    MB,
+    SHARE_OF_FREE_MEMORY,
+    cause_of_death,
+    start_python,
+)
 
 # A run keeps its own limit. One that is this late has hung.
 _GRACE_SECONDS = 5.0
 _TICK_SECONDS = 0.05
-_SHARE_OF_MEMORY = 0.8
-_MB = 1 << 20
-_LARGEST_KEPT_MB = 600
 
 
 class _Process:
@@ -72,7 +75,7 @@ class _Process:
 
     def _listen(self) -> dict[str, Any] | None:
         with suppress(psutil.Error):
-            self._memory = max(self._memory, psutil.Process(self.child.pid).memory_info().rss / _MB)
+            self._memory = max(self._memory, psutil.Process(self.child.pid).memory_info().rss / MB)
         try:
             line = self._answers.get(timeout=_TICK_SECONDS)
         except queue.Empty:
@@ -106,7 +109,7 @@ class Processes:
     def solve(self, run: Run, path: Path, memory: float) -> Finished:
         """Carry out a run on the file at `path`. `memory` is its share of the machine's, in bytes."""
         settings = asdict(run.settings)
-        settings["memory_limit"] = run.settings.memory_limit or _SHARE_OF_MEMORY * memory / _MB
+        settings["memory_limit"] = run.settings.memory_limit or SHARE_OF_FREE_MEMORY * memory / MB
         request = {
             "path": str(path),
             "task": run.task,
@@ -118,7 +121,7 @@ class Processes:
         # A run that was cut short before it had a problem may have left an import half done.
         healthy = outcome["stopped_by"] == "bad_input" or (outcome.get("task") and not outcome.get("error"))
         # What one run leaves in memory would count against the limit of the next.
-        small = outcome["peak_memory"] < min(_LARGEST_KEPT_MB, settings["memory_limit"] / 2)
+        small = outcome["peak_memory"] < min(LARGEST_KEPT_MB, settings["memory_limit"] / 2)
         with self._lock:
             self._busy.remove(process)
             keep = healthy and small and not (run.fresh or self._closed)

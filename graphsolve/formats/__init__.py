@@ -12,6 +12,7 @@ from graphsolve.errors import InputError
 from graphsolve.files import FilePath, display_name, read_text
 from graphsolve.formats.catalog import FORMATS, GRAPH_TASKS, detect, is_feed
 from graphsolve.formats.json_text import json_line, parse_object
+from graphsolve.formats.lines import check_length
 from graphsolve.formats.strays import unfenced
 from graphsolve.lazy import load
 from graphsolve.tasks.registry import problem_type
@@ -44,7 +45,7 @@ def _reading(file: str) -> Iterator[None]:
 
 def _read(path: FilePath) -> str:
     text = read_text(path)
-    _from("lines", "check_length")(text)
+    check_length(text)
     return unfenced(text)
 
 

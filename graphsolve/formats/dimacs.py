@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from graphsolve.errors import InputError
 from graphsolve.formats.graph_files import Contents, Options
-from graphsolve.formats.lines import Block, Line, check_count, numbered_lines
+from graphsolve.formats.lines import Line, numbered_lines
+from graphsolve.formats.number_rows import Block, check_count
 from graphsolve.tasks.graph import Graph
 from graphsolve.tasks.limits import MAX_EDGES, MAX_NODES
 

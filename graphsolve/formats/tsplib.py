@@ -9,7 +9,8 @@ import numpy as np
 
 from graphsolve.errors import InputError
 from graphsolve.formats.graph_files import Contents, Options
-from graphsolve.formats.lines import Block, Line, numbered_lines
+from graphsolve.formats.lines import Line, numbered_lines
+from graphsolve.formats.number_rows import Block
 from graphsolve.formats.sizes import check_pairs
 from graphsolve.tasks.convert import from_distances
 from graphsolve.tasks.graph import Graph

@@ -8,6 +8,7 @@ import threading
 import time
 
 from graphsolve.runner.messages import Cancel
+from graphsolve.runner.processes import LARGEST_KEPT_MB
 from graphsolve.runner.worker import Worker
 
 # A cancelled job has this long to return before its process is killed.
@@ -15,7 +16,6 @@ _GRACE_SECONDS = 0.2
 _IDLE_SECONDS = 20.0
 # How long a new job waits for a cancelled one, which is far cheaper than a new process.
 _PATIENCE_SECONDS = 0.02
-_LARGEST_IDLE_BYTES = 600 << 20
 
 
 class _Pool:
@@ -60,7 +60,7 @@ class _Pool:
             time.sleep(_GRACE_SECONDS / 2)
             with self._lock:
                 for worker, (_, since) in list(self._spare.items()):
-                    keep = worker.idle.is_set() and worker.memory(False) < _LARGEST_IDLE_BYTES
+                    keep = worker.idle.is_set() and worker.memory(False) < LARGEST_KEPT_MB
                     if time.monotonic() - since > (_IDLE_SECONDS if keep else _GRACE_SECONDS):
                         del self._spare[worker]
                         worker.kill()

@@ -12,6 +12,11 @@ from typing import IO
 
 import psutil
 
+MB = 1 << 20
+# The default memory limit.
+SHARE_OF_FREE_MEMORY = 0.8
+# A process that has grown past this is not kept for later work.
+LARGEST_KEPT_MB = 600
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from {} import main; main()"
 # On Windows this, like a new session elsewhere, keeps the terminal's Ctrl-C from the process.
 _NEW_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
@@ -52,13 +57,13 @@ def kill_all(processes: list[psutil.Process]) -> None:
     psutil.wait_procs(processes, DYING_SECONDS)
 
 
-def resident_bytes(processes: Iterable[psutil.Process]) -> int:
+def resident_mb(processes: Iterable[psutil.Process]) -> float:
     """Add up the memory of those processes that still run."""
     total = 0
     for process in processes:
         with suppress(psutil.Error):
             total += process.memory_info().rss
-    return total
+    return total / MB
 
 
 def cause_of_death(status: int, log: bytes) -> str:

@@ -14,15 +14,14 @@ import psutil
 from graphsolve.errors import ContradictionError, InputError, UnsupportedError
 from graphsolve.runner.messages import Assignment, Finished
 from graphsolve.runner.pool import POOL
+from graphsolve.runner.processes import MB, SHARE_OF_FREE_MEMORY
 from graphsolve.runner.result import StoppedBy
 from graphsolve.runner.worker import Worker
 from graphsolve.search import Finding, Incumbent, Job, Search
 
-_MB = 1 << 20
 _TICK_SECONDS = 0.05
 # Looking for a worker's children reads every process on the machine.
 _TICKS_PER_RECOUNT = 6
-_SHARE_OF_FREE_MEMORY = 0.8
 # A large solution takes time to name and write, which must fit inside the limit too.
 _OUTPUT_SECONDS_PER_MB = 0.08
 
@@ -40,8 +39,8 @@ class Team:
         self._waiting = deque(replace(job, threads=min(job.threads, search.settings.threads)) for job in jobs)
         self._running: dict[Worker, Job] = {}
         self._inbox: queue.SimpleQueue[tuple[Worker, object, bytes]] = queue.SimpleQueue()
-        free_memory = psutil.virtual_memory().available / _MB
-        self._memory_limit = search.settings.memory_limit or _SHARE_OF_FREE_MEMORY * free_memory
+        free_memory = psutil.virtual_memory().available / MB
+        self._memory_limit = search.settings.memory_limit or SHARE_OF_FREE_MEMORY * free_memory
 
     def work(self) -> None:
         """Return when the search is done, or no job is left."""
@@ -95,7 +94,7 @@ class Team:
         if isinstance(message, Finding):
             if self._search.accept(message):
                 if isinstance(message, Incumbent):
-                    self._search.deadline = self._full_deadline - _OUTPUT_SECONDS_PER_MB * len(payload) / _MB
+                    self._search.deadline = self._full_deadline - _OUTPUT_SECONDS_PER_MB * len(payload) / MB
                 for other in self._running.keys() - {worker}:
                     other.relay(payload)
         elif worker not in self._running:
@@ -114,7 +113,7 @@ class Team:
             self._dismiss(worker, "crash", f"crashed: {message.error}")
 
     def _watch_memory(self, recount_children: bool) -> None:
-        sizes = {worker: worker.memory(recount_children) / _MB for worker in self._running}
+        sizes = {worker: worker.memory(recount_children) for worker in self._running}
         self.peak_memory = max(self.peak_memory, sum(sizes.values()))
         if sum(sizes.values()) > self._memory_limit:
             largest = max(sizes, key=sizes.__getitem__)

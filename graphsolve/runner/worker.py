@@ -64,11 +64,11 @@ class Worker:
         """Queue a message that is already pickled."""
         self._outbox.put(payload)
 
-    def memory(self, recount_children: bool) -> int:
-        """Return the resident bytes of the process and its descendants."""
+    def memory(self, recount_children: bool) -> float:
+        """Return the resident MB of the process and its descendants."""
         if recount_children or not self._family:
             self._family = processes.family(self._process.pid)
-        return processes.resident_bytes(self._family)
+        return processes.resident_mb(self._family)
 
     def cause_of_death(self) -> str:
         """Describe how the process ended, once its output has closed."""

@@ -110,6 +110,7 @@ def test_a_table_gives_tasks_ranges_and_infeasibility(tmp_path):
         ("file,optimum\na,1\na,2\n", "line 3: 'a': this file is listed twice"),
         ("file,optimum\na,1\nb,2\nTotal,3\n", "line 4: 'Total': this looks like a summary"),
         ("optimum,file\n1,a\n1,Average:\n", "line 3: .*summary"),
+        ("file,optimum\nse\0t/a,1\n", "line 2: expected a file name"),
         ("file,optimum\na,inf\n", "expected a number"),
         ("file,optimum,task\na,1,knapsack\n", "line 2: unknown task"),
         ("file,lower_bound,upper_bound\na,1,2\n", "two columns"),

@@ -40,6 +40,17 @@ def test_the_cache_lasts_until_an_imported_function_or_constant_changes(sandbox,
     assert sandbox.run(program=["script.py"]).stdout == "2200 0\n"
 
 
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: b""], ids=["cut", "empty"]
+)
+def test_a_damaged_cache_is_compiled_again_and_mended(sandbox, folder, suffix, damage):
+    assert sandbox.python(CALLER) == "10 0\n"
+    for file in folder.glob(f"__pycache__/*.{suffix}"):
+        file.write_bytes(damage(file.read_bytes()))
+    assert [sandbox.run(program=["script.py"]).stdout for _ in range(2)] == ["10 0\n", "10 1\n"]
+
+
 def test_code_runs_where_no_cache_can_be_made(sandbox, folder):
     # A file in the folder's place stops even root, whom permissions do not.
     (folder / "__pycache__").touch()
