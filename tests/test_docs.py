@@ -77,3 +77,28 @@ def test_the_examples_in_help_run_in_order(run):
     for name in COMMANDS:
         examples = load(f"graphsolve.cli.{name}:command").help.partition("Example")[2]
         run("sh", "\n".join(re.findall(r"graphsolve .*", examples)))
+
+
+def test_a_task_and_a_back_end_can_be_added_from_the_architecture_page(sandbox):
+    package = sandbox.folder / "graphsolve"
+    shutil.copytree(ROOT / "graphsolve", package, ignore=shutil.ignore_patterns("__pycache__"))
+    tables = {"Task(": ("tasks/registry.py", "TASKS = {\n"), "Adapter(": ("backends.py", "ADAPTERS = {\n")}
+    for language, code in FENCE.findall((ROOT / "docs/architecture.md").read_text()):
+        if language == "python":
+            path = sandbox.folder / code.splitlines()[0].removeprefix("# ")
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(code)
+        for word, (file, opening) in tables.items():
+            if word in code:
+                (package / file).write_text((package / file).read_text().replace(opening, opening + code))
+    script = f"""
+import sys
+sys.path.insert(0, {str(sandbox.folder)!r})
+import graphsolve
+ring = graphsolve.TotalDominatingSet([(node, (node + 1) % 6) for node in range(6)])
+for backend in ("auto", "exhaustive"):
+    result = graphsolve.solve(ring, backend, time_limit=100, threads=1)
+    print(result.status, result.objective, result.bound_by)
+print(graphsolve.simulate(ring, result.solution).steps)
+"""
+    assert sandbox.python(script) == "optimal 4 cpsat\noptimal 4 exhaustive\n4\n"
