@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL.Image import Image
 
-from graphsolve.tasks.scenes.types import FOREVER, Points, Shape
+from graphsolve.tasks.scenes.types import FOREVER, Points, Shape, as_points
 
 States = NDArray[np.int64]
 
@@ -157,7 +157,7 @@ def timed(
     points: ArrayLike, since: ArrayLike = 0, until: ArrayLike = FOREVER
 ) -> tuple[States, States, Points]:
     """Return the three fields of Items, with whatever is given once repeated for every item."""
-    rows = np.asarray(points, np.float64).reshape(-1, 2)
+    rows = as_points(points)
     first, end, _ = np.broadcast_arrays(np.asarray(since, np.int64), np.asarray(until, np.int64), rows[:, 0])
     return first, end, np.broadcast_to(rows, (len(first), 2))
 

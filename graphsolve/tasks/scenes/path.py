@@ -9,6 +9,7 @@ from graphsolve.tasks.path import PathProblem
 from graphsolve.tasks.scenes.network import Network, legs
 from graphsolve.tasks.scenes.palette import SOURCE, TARGET
 from graphsolve.tasks.scenes.types import Marks, Scene
+from graphsolve.tasks.scenes.words import visits
 from graphsolve.tasks.solutions import Path
 
 
@@ -16,7 +17,7 @@ def scene(problem: PathProblem, solution: Path, verdict: Verdict) -> Scene:
     network = Network(problem, solution, verdict, legs)
     nodes, points = network.steps, network.points
     return network.scene(
-        [f"{'Go to' if step else 'Start at'} {name}" for step, name in enumerate(network.names(nodes))],
+        visits(network.names(nodes)),
         [network.objective("Length")],
         under=[network.links(nodes[:-1], nodes[1:], network.states[1:], "path")],
         over=[

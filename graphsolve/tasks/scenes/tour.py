@@ -8,6 +8,7 @@ from graphsolve.tasks.base import Verdict
 from graphsolve.tasks.scenes.network import Network, first_states, legs
 from graphsolve.tasks.scenes.palette import ORANGE, SOURCE
 from graphsolve.tasks.scenes.types import Lines, Marks, Scene
+from graphsolve.tasks.scenes.words import visits
 from graphsolve.tasks.solutions import Tour
 from graphsolve.tasks.tour import TourProblem
 
@@ -16,7 +17,7 @@ def scene(problem: TourProblem, solution: Tour, verdict: Verdict) -> Scene:
     network = Network(problem, solution, verdict, lambda nodes: legs(np.append(nodes, nodes[0])))
     graph, nodes, points = problem.graph, network.steps, network.points
     names = network.names(nodes)
-    captions = [f"{'Go to' if step else 'Start at'} {name}" for step, name in enumerate(names)]
+    captions = visits(names)
     under = [
         Lines(
             points[problem.fixed_edges[:, 0]],

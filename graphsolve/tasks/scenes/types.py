@@ -14,6 +14,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from graphsolve.tasks.base import Verdict
 from graphsolve.tasks.limits import check_size
 
 Shape = Literal["circle", "square", "diamond", "hexagon", "pentagon", "triangle", "star", "arrow", "bucket"]
@@ -27,6 +28,11 @@ def check_showable(nodes: int, steps: int) -> None:
     """Refuse a scene that is too large, before anything is laid out."""
     check_size(nodes, MAX_NODES_SHOWN, "nodes to draw")
     check_size(steps, MAX_STEPS_SHOWN, "steps to show")
+
+
+def kept_steps(steps: Any, verdict: Verdict) -> Any:
+    """Return the steps before the first bad one."""
+    return steps if verdict.step is None else steps[: verdict.step - 1]
 
 
 def as_points(points: ArrayLike) -> Points:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from graphsolve.tasks.base import Number
 
 _LONGEST_NAME = 24
@@ -24,3 +26,8 @@ def shortened(name: object, limit: int = _LONGEST_NAME) -> str:
     """Spell a name in at most `limit` characters."""
     text = str(name)
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def visits(places: Iterable[str]) -> list[str]:
+    """Return a caption for each place of a walk."""
+    return [f"{'Go to' if step else 'Start at'} {place}" for step, place in enumerate(places)]
