@@ -125,6 +125,11 @@ def test_cycle_searches_equal_dynamic_programming(method):
         assert_proves(search, tour_optimum(problem))
 
 
+def test_counters_at_crowded_nodes_keep_every_cycle(monkeypatch):
+    monkeypatch.setattr(refinement, "_MOST_DEGREE_SPELLED_OUT", 2)
+    test_cycle_searches_equal_dynamic_programming(refinement.solve)
+
+
 @pytest.mark.parametrize(("spokes", "hamiltonian"), [(101, False), (102, True)])
 def test_generalised_petersen_graphs_follow_bondys_theorem(spokes, hamiltonian):
     ring = np.arange(spokes)

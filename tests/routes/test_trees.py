@@ -20,6 +20,7 @@ from tests.searching import assert_proves, new_search, solved
 RULES = {
     "low degrees": lambda reduced, rng, _: reductions.remove_low_degrees(reduced, rng),
     "long edges": reductions.remove_long_edges,
+    "long edges without a table": reductions.remove_long_edges,
     "nearest vertex": lambda reduced, *_: reductions.contract_short_links(reduced, regions=False),
     "short links": lambda reduced, *_: reductions.contract_short_links(reduced, regions=True),
 }
@@ -31,7 +32,9 @@ def cases():
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_each_reduction_keeps_the_optimum(rule, cases):
+def test_each_reduction_keeps_the_optimum(rule, cases, monkeypatch):
+    if rule == "long edges without a table":
+        monkeypatch.setattr(reductions, "_MOST_TERMINALS_IN_TABLE", 0)
     triggered = 0
     for problem, optimum in cases:
         if optimum is not None and not problem.graph.directed:

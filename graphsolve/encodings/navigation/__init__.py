@@ -6,17 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from graphsolve import encodings
-from graphsolve.encodings.base import Encoding, Impossible, Request
+from graphsolve.encodings.base import Encoding, Request
 from graphsolve.encodings.navigation.states import state_graph
 from graphsolve.tasks.navigation import NavigationProblem
 
 
-def encode(problem: NavigationProblem[Any], request: Request) -> Encoding[Any] | Impossible:
+def encode(problem: NavigationProblem[Any], request: Request) -> Encoding[Any]:
     """Encode the shortest path of the state graph, and decode it as the task's own solution."""
     states = state_graph(problem)
     path: Any = encodings.encode(states.problem, replace(request, beat=None))
-    if isinstance(path, Impossible):
-        return Impossible(states.cut_off)
     changes: dict[str, Any] = {"hint": None} if hasattr(path, "hint") else {}
     encoding: Encoding[Any] = replace(
         path, decode=lambda answer: states.decode(path.decode(answer)), **changes

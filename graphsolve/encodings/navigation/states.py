@@ -21,8 +21,6 @@ from graphsolve.tasks.transit import HORIZON, Itinerary, Transit
 from graphsolve.tasks.transit.events import BOARD, FINISH, START, Events
 from graphsolve.tasks.weights import Ints, Scale, Weights
 
-WALLED_OFF = "walls cut the target off from the source"
-NO_SERVICE = "no service reaches the target within 24 hours"
 NO_ENCODING = "nav2d is continuous, and is solved by geometry: use back end auto"
 # 1393/985 is below the square root of 2 by a quarter of a millionth. So a bound holds for the true lengths
 # and still meets them, in numbers small enough for every back end.
@@ -30,11 +28,10 @@ _STRAIGHT, _DIAGONAL = 985, 1393
 
 
 class StateGraph(NamedTuple):
-    """A shortest path problem whose objective is the task's, and the reason to give if it has no path."""
+    """A shortest path problem whose objective is the task's, and the way back from its path."""
 
     problem: ShortestPath
     decode: Callable[[Path], Any]
-    cut_off: str = WALLED_OFF
 
 
 @singledispatch
@@ -139,7 +136,7 @@ def transit_graph(problem: Transit, horizon: int = HORIZON) -> StateGraph:
         tied = fewest.rides < found.rides and problem.evaluate(fewest) == problem.evaluate(found)
         return fewest if tied else found
 
-    return StateGraph(ShortestPath(_event_graph(events, events.seconds), START, FINISH), decode, NO_SERVICE)
+    return StateGraph(ShortestPath(_event_graph(events, events.seconds), START, FINISH), decode)
 
 
 def best_journey(events: Events) -> list[int] | None:

@@ -9,8 +9,6 @@ import numpy as np
 
 from graphsolve.encodings.navigation.states import (
     NO_ENCODING,
-    NO_SERVICE,
-    WALLED_OFF,
     StateGraph,
     best_journey,
     state_graph,
@@ -29,6 +27,8 @@ from graphsolve.tasks.subgridworld import SubGridWorld
 from graphsolve.tasks.transit import HORIZON, Itinerary, Transit
 from graphsolve.tasks.transit.events import Events
 
+_WALLED_OFF = "walls cut the target off from the source"
+_NO_SERVICE = "no service reaches the target within 24 hours"
 # Most journeys are short, and a short horizon has few events.
 _HORIZONS = (HORIZON // 16, HORIZON // 4, HORIZON)
 # A larger search may take seconds, so it runs in a process that the runner can stop.
@@ -47,7 +47,7 @@ def plan(problem: NavigationProblem[Any], search: Search[Any]) -> list[Job]:
     elif (
         not named and isinstance(problem, Transit) and (journey := _earliest_arrival(problem, _HORIZONS[:1]))
     ):
-        _settle(search, journey, "dijkstra", NO_SERVICE)
+        _settle(search, journey, "dijkstra", _NO_SERVICE)
     else:
         return [Job(f"{__name__}:solve", threads=search.settings.threads)]
     return []
@@ -72,7 +72,7 @@ def solve(problem: NavigationProblem[Any], search: Search[Any]) -> None:
     elif isinstance(problem, Transit):
         journey = _earliest_arrival(problem)
         if auto or journey is None:
-            _settle(search, journey, "dijkstra", NO_SERVICE)
+            _settle(search, journey, "dijkstra", _NO_SERVICE)
         else:
             _solve_states(search, transit_graph(problem, problem.evaluate(journey)))
     elif auto and isinstance(problem, Gridworld) and problem.diagonal:
@@ -89,7 +89,7 @@ def _jump(problem: Gridworld, search: Search[Any]) -> None:
     except TooManyJumps:
         _solve_states(search, state_graph(problem))
     else:
-        _settle(search, path, "jump-point search", WALLED_OFF)
+        _settle(search, path, "jump-point search", _WALLED_OFF)
 
 
 def _settle(search: Search[Any], best: Solution | None, method: str, reason: str) -> None:
