@@ -101,8 +101,8 @@ def test_no_cut_removes_a_plan(monkeypatch):
     for seed in range(25):
         problem, sets, orders = crowded_problem(seed, 36), [], []
 
-        def keep_sets(*arguments, sets=sets):
-            sets.append(cuts.broken_cuts(*arguments))
+        def keep_sets(*arguments, sets=sets, **options):
+            sets.append(cuts.broken_cuts(*arguments, **options))
             return sets[-1]
 
         def keep_orders(*arguments, orders=orders):

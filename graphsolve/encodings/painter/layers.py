@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphsolve.encodings.model import Ints
+from graphsolve.encodings.painter.forest import Forest
 from graphsolve.encodings.scale import Scale
 from graphsolve.tasks.painter import Painter
 from graphsolve.tasks.painter.plan import CONTAINERS
+from graphsolve.tasks.weights import Ints
 
 
 class Moves(NamedTuple):
@@ -31,7 +32,7 @@ class Layers:
     """`passes` leave a room open, `exits` paint it first, and the states in `ends` can paint last."""
 
     def __init__(self, problem: Painter) -> None:
-        distance = source_distances(problem)
+        distance = np.array(Forest(problem).depth)
         states = [
             (room, full)
             for room in range(problem.rooms)
@@ -65,15 +66,3 @@ class Layers:
         self.end_costs = end_costs - end_costs.min()
         half_moves = int(share.sum() + end_costs.min() - potential[self.start])
         self.scale = Scale(Fraction(1, 2), 2 * problem.rooms + Fraction(half_moves, 2))
-
-
-def source_distances(problem: Painter) -> Ints:
-    """Return each room's distance to the nearest source, in a connected problem."""
-    distance = dict.fromkeys(problem.sources, 0)
-    queue = list(distance)
-    for room in queue:
-        for other in problem.neighbours[room]:
-            if other not in distance:
-                distance[other] = distance[room] + 1
-                queue.append(other)
-    return np.array([distance[room] for room in range(problem.rooms)])

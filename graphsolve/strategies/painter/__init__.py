@@ -18,7 +18,7 @@ _FEW_ROOMS = 30
 _ROOMS_FOR_A_SOLVER_ALONE = 10
 _MOST_ROOMS_HERE, _MOST_MOVES_HERE = 20_000, 300_000
 _MOST_MOVES = 10_000_000
-_JOB = "graphsolve.strategies.painter.jobs:work"
+_JOBS = "graphsolve.strategies.painter.jobs"
 
 
 def plan(problem: Painter, search: Search[Plan]) -> list[Job]:
@@ -27,18 +27,18 @@ def plan(problem: Painter, search: Search[Plan]) -> list[Job]:
         begin(problem, search, quick=True)
     backend, threads = search.settings.backend, search.settings.threads
     if problem.rooms > MOST_ROOMS_TO_PROVE:
-        return [Job(_JOB, ("improve",), threads)]
+        return [Job(f"{_JOBS}:improve", threads=threads)]
     if backend != "auto" and problem.rooms <= _ROOMS_FOR_A_SOLVER_ALONE:
         return [Job("graphsolve.solvers:run", (backend,), threads)]
     if backend in ("auto", *TRIP_BACKENDS) and problem.rooms <= _FEW_ROOMS:
-        return [Job(_JOB, ("prove",), threads)]
+        return [Job(f"{_JOBS}:prove", threads=threads)]
     if threads == 1:
-        return [Job(_JOB, ("prove and improve",))]
+        return [Job(f"{_JOBS}:prove_and_improve")]
     # A named solver can use several threads. The others each anneal from a seed of their own.
     proving = 1 if backend == "auto" else threads // 2
     return [
-        Job(_JOB, ("prove",), proving),
-        *(Job(_JOB, ("improve", rank)) for rank in range(threads - proving)),
+        Job(f"{_JOBS}:prove", (True,), proving),
+        *(Job(f"{_JOBS}:improve", (rank,)) for rank in range(threads - proving)),
     ]
 
 

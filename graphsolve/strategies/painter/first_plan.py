@@ -4,27 +4,17 @@ from __future__ import annotations
 
 from heapq import heappop, heappush
 
+from graphsolve.encodings.painter.forest import Forest
 from graphsolve.strategies.painter.repair import repair
 from graphsolve.tasks.painter import Painter
 
 
-class Districts:
-    """A breadth-first forest that gives each room of a connected problem to its nearest source."""
+class Districts(Forest):
+    """The rooms nearest to a source are its district."""
 
     def __init__(self, problem: Painter) -> None:
+        super().__init__(problem)
         self.problem = problem
-        self.parent, self.depth, self.source = [-1] * problem.rooms, [0] * problem.rooms, [-1] * problem.rooms
-        self.children: list[list[int]] = [[] for _ in range(problem.rooms)]
-        queue = list(problem.sources)
-        for source in queue:
-            self.source[source] = source
-        for room in queue:
-            for other in problem.neighbours[room]:
-                if self.source[other] < 0:
-                    self.parent[other], self.source[other] = room, self.source[room]
-                    self.depth[other] = self.depth[room] + 1
-                    self.children[room].append(other)
-                    queue.append(other)
 
     def fewest_moves(self) -> int:
         """Return a lower bound on the moves of any plan.

@@ -13,6 +13,7 @@ import numpy as np
 from graphsolve.encodings.painter.walks import plan_from_walk, walk_of
 from graphsolve.search import Search
 from graphsolve.strategies.painter.annealing.annealer import Annealer
+from graphsolve.strategies.painter.annealing.race import race
 from graphsolve.strategies.painter.annealing.state import Floor, fits
 from graphsolve.strategies.painter.annealing.stretches import Stretches
 from graphsolve.strategies.painter.annealing.walks import Walk
@@ -20,11 +21,6 @@ from graphsolve.tasks.painter import Painter, Plan
 
 ANNEALING = "annealing"
 
-# Proposals a room in the passes over the whole walk. The first gives a fair plan at once, and the last
-# repeats.
-_EFFORTS = (150, 1000, 6000)
-# The search starts afresh after so many refinements a room that gain nothing.
-_PATIENCE = 0.6
 _STRETCH_ROOMS = (500, 1000)
 # Verifying a huge plan takes long, so at most this share of the time goes to it.
 _OFFERING_SHARE = 0.15
@@ -37,20 +33,9 @@ def improving_steps(problem: Painter, search: Search[Plan], seed: int) -> Iterat
     )
     if not fits(floor):
         yield from _by_stretches(problem, search, floor, seed)
-    annealer, walk = Annealer(floor, seed), best_walk(search)
-    for effort in _EFFORTS[:-1]:
-        walk = annealer.afresh(walk, effort)
+    for walk in race(Annealer(floor, seed), best_walk(search), problem.rooms):
         _offer(problem, search, walk)
         yield
-    while True:
-        walk = annealer.afresh(walk, _EFFORTS[-1])
-        shortest, idle = len(walk) + 1, 0
-        for walk in annealer.refinements(walk):  # noqa: B020
-            _offer(problem, search, walk)
-            yield
-            shortest, idle = min(shortest, len(walk)), 0 if len(walk) < shortest else idle + 1
-            if idle > _PATIENCE * problem.rooms:
-                break
 
 
 def best_walk(search: Search[Plan]) -> Walk:

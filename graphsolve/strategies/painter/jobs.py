@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,34 +10,63 @@ from graphsolve.search import Search
 from graphsolve.strategies.painter import MOST_ROOMS_TO_PROVE, TRIP_BACKENDS, begin
 from graphsolve.tasks.painter import Painter, Plan
 
-_ROOMS_PER_IMPROVING_STEP = 40
+# An LP takes about as long as this many steps of improving for each room squared.
+_STEPS_PER_LP, _LONGEST_TURN = 1 / 8000, 100
+# Each move of the gap takes several times as long to close as the last. So once one has taken this share of
+# the limit, a wider gap than this will stay open.
+_SLOW_SHARE, _WIDE_GAP = 0.15, 3
 _SOLVER_SHARE = 0.4
 
 
-def work(problem: Painter, search: Search[Plan], role: str, rank: int = 0) -> None:
-    """Prove, improve, or do both in turns. Turns are counted in steps, so one thread gives one answer."""
+def prove(problem: Painter, search: Search[Plan], may_pause: bool = False) -> None:
+    """Prove, then anneal. With `may_pause`, anneal also while the gap is too wide to close."""
+    improving = _improving(problem, search, search.settings.seed + (1 << 31), with_solver=False)
+    bound, risen = search.bound, time.monotonic()
+    for branching in _proving(problem, search):
+        if search.bound != bound or not branching:
+            bound, risen = search.bound, time.monotonic()
+        if may_pause and time.monotonic() - risen > _SLOW_SHARE * search.settings.time_limit:
+            while not search.done and (search.objective or 0) - (bound or 0) > _WIDE_GAP:
+                next(improving)
+    _run_out(search, improving)
+
+
+def improve(problem: Painter, search: Search[Plan], rank: int = 0) -> None:
+    """Improve the plan, from a seed for each rank."""
+    _make_sure_of_a_plan(problem, search)
+    _run_out(search, _improving(problem, search, search.settings.seed + (rank << 32)))
+
+
+def prove_and_improve(problem: Painter, search: Search[Plan]) -> None:
+    """Do both in turns. Turns are counted in steps, so one thread gives one answer."""
+    improving = _improving(problem, search, search.settings.seed)
+    for _ in _proving(problem, search):
+        _run_out(search, islice(improving, min(1 + int(_STEPS_PER_LP * problem.rooms**2), _LONGEST_TURN)))
+    _run_out(search, improving)
+
+
+def _make_sure_of_a_plan(problem: Painter, search: Search[Plan]) -> None:
     if search.best is None:
         begin(problem, search, quick=False)
-    roles = role.split()
-    seed = search.settings.seed + (rank << 32)
-    improving = _improving(
-        problem, search, seed if "improve" in roles else seed + (1 << 31), "improve" in roles
-    )
-    if "prove" in roles and not search.done:
+
+
+def _run_out(search: Search[Plan], steps: Iterator[None]) -> None:
+    while not search.done and next(steps, False) is None:
+        pass
+
+
+def _proving(problem: Painter, search: Search[Plan]) -> Iterator[bool]:
+    _make_sure_of_a_plan(problem, search)
+    if not search.done:
         from graphsolve.strategies.painter.proving import proving_steps
 
-        turn = 1 + problem.rooms // _ROOMS_PER_IMPROVING_STEP if "improve" in roles else 0
-        for _ in proving_steps(problem, search):
-            for _ in islice(improving, turn):
-                if search.done:
-                    break
+        for branching in proving_steps(problem, search):
+            yield branching
             if search.done:
                 return
-    while not search.done:
-        next(improving)
 
 
-def _improving(problem: Painter, search: Search[Plan], seed: int, with_solver: bool) -> Iterator[None]:
+def _improving(problem: Painter, search: Search[Plan], seed: int, with_solver: bool = True) -> Iterator[None]:
     """Anneal and, after a while, hand over to a named solver for neighbourhoods."""
     from graphsolve.strategies.painter.improving import improving_steps
 

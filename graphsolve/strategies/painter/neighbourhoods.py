@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from graphsolve import solvers
-from graphsolve.encodings.painter.layers import source_distances
+from graphsolve.encodings.painter.forest import Forest
 from graphsolve.encodings.painter.trips.columns import FIRST, SECOND
 from graphsolve.encodings.painter.trips.master import encode_trips
 from graphsolve.encodings.painter.trips.model import TripModel
@@ -27,7 +27,7 @@ class Neighbourhoods:
     def __init__(self, problem: Painter, search: Search[Plan], seed: int) -> None:
         self._problem, self._search, self._model = problem, search, TripModel(problem)
         self._random, self._rooms = np.random.default_rng(seed), 16
-        self._worth = source_distances(problem) + 0.5
+        self._worth = np.array(Forest(problem).depth) + 0.5
 
     def solve_one(self) -> None:
         """Look for a shorter plan that differs from the best one only in a random region."""

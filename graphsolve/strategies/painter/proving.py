@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import suppress
+from functools import partial
 
 from graphsolve import solvers
+from graphsolve.encodings.painter.trips.columns import Trips
 from graphsolve.encodings.painter.trips.master import encode_trips
 from graphsolve.encodings.painter.trips.model import TripModel
+from graphsolve.encodings.painter.trips.pricing import USUAL_WORK
 from graphsolve.encodings.painter.walks import plan_from_walk, walk_of
 from graphsolve.errors import UnsupportedError
 from graphsolve.search import Search
@@ -19,37 +22,58 @@ from graphsolve.tasks.painter import Painter, Plan
 ROOT_LP, BRANCH_AND_CUT = "trip-lp", "branch-and-cut"
 
 _MOST_TRIPS, _MOST_COEFFICIENTS = 200_000, 150_000_000
+# In a long run, one search for trips may take about a fifth of the time.
+_WORK_PER_SECOND = 20_000_000
 
 
-def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[None]:
-    """Solve the trip LP, then seek a plan as short as the bound, raising it while there is none."""
+def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[bool]:
+    """Solve the trip LP, then seek a plan as short as the bound, raising it while there is none.
+
+    Each step tells whether it was one of branch and cut.
+    """
     assert search.best is not None
     model, actions, backend = TripModel(problem), 2 * problem.rooms, search.settings.backend
-    root = Root(model, walk_of(search.best).tolist())
+    root = Root(
+        model,
+        walk_of(search.best).tolist(),
+        int(max(USUAL_WORK, _WORK_PER_SECOND * min(search.settings.time_limit, 1e9))),
+    )
     for bound in root.rounds():
         search.prove_bound(bound + actions, ROOT_LP)
-        yield
-    if backend not in ("auto", *TRIP_BACKENDS):
+        yield False
+    if backend == "auto":
+        by, seek = (
+            BRANCH_AND_CUT,
+            partial(_branch_and_cut, problem, search, TreeSearch(root, search.settings.seed)),
+        )
+    elif backend in TRIP_BACKENDS:
+        by, seek = backend, partial(_ask_solver, search, root)
+    else:
         with suppress(UnsupportedError):
             solvers.run(problem, search, backend)
         return
-    tree = TreeSearch(root, search.settings.seed)
     while not search.done:
         target = int(search.bound or 0) - actions
-        if (
-            trips := root.trips_within(target, min(_MOST_TRIPS, _MOST_COEFFICIENTS // root.rows.size))
-        ) is None:
-            return
-        if backend == "auto":
-            for walk in tree.explore(trips, target):
-                if walk is not None:
-                    search.offer(plan_from_walk(problem, walk), BRANCH_AND_CUT)
-                    return
-                yield
-        elif not solvers.solve(
-            encode_trips(model, model.ends.plus(trips), root.rows, target), search, backend
-        ):
+        trips = root.trips_within(target, min(_MOST_TRIPS, _MOST_COEFFICIENTS // root.rows.size))
+        if trips is None or not (yield from seek(trips, target)):
             return
         if not search.settled:
-            search.prove_bound(target + 1 + actions, BRANCH_AND_CUT if backend == "auto" else backend)
-        yield
+            search.prove_bound(target + 1 + actions, by)
+        yield False
+
+
+def _branch_and_cut(
+    problem: Painter, search: Search[Plan], tree: TreeSearch, trips: Trips, target: int
+) -> Generator[bool, None, bool]:
+    """Offer a plan within the target if there is one. Like `_ask_solver`, tell if the search was whole."""
+    for walk in tree.explore(trips, target):
+        if walk is not None:
+            search.offer(plan_from_walk(problem, walk), BRANCH_AND_CUT)
+        yield True
+    return True
+
+
+def _ask_solver(search: Search[Plan], root: Root, trips: Trips, target: int) -> Generator[bool, None, bool]:
+    yield False
+    encoding = encode_trips(root.model, root.model.ends.plus(trips), root.rows, target)
+    return solvers.solve(encoding, search, search.settings.backend)

@@ -18,17 +18,20 @@ from graphsolve.encodings.painter.trips.columns import (
     unpacked,
 )
 from graphsolve.jit import compiled
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Masks = NDArray[np.bool_]
+from graphsolve.tasks.weights import Floats, Ints, Mask
 
 _VIOLATION = 0.02
 _LARGEST_FROM_A_ROOM = 40
+_LEAST_NEW_SHARE = 0.4
 
 
-def broken_cuts(trips: Trips, used: Floats, is_source: Masks, most: int, seed: int) -> Rows:
-    """Return the worst of the cuts found, given how much each trip is used."""
+def broken_cuts(
+    trips: Trips, used: Floats, is_source: Mask, most: int, seed: int, overlapping: bool = False
+) -> Rows:
+    """Return the worst of the cuts found, given how much each trip is used.
+
+    Sets that lie mostly within worse ones save a few rounds, but slow the LP. Only `overlapping` keeps them.
+    """
     rooms, fields, paints = len(is_source), trips.fields, trips.paints
     trip_of_need, needed = np.nonzero(unpacked(trips.needs, rooms))
     trip_of_paint, slot = np.nonzero(paints != NOWHERE)
@@ -38,8 +41,8 @@ def broken_cuts(trips: Trips, used: Floats, is_source: Masks, most: int, seed: i
         _lists(paints[trip_of_paint, slot], trip_of_paint, rooms),
     )
     noise = np.random.default_rng(seed).random(rooms)
-    clusters = _worst(*_grow_clusters(needs, needers, painters, used, is_source, noise), most)
-    odd_sets = _worst(*_grow_odd_sets(painters, fields, used, is_source), most)
+    clusters = _worst(*_grow_clusters(needs, needers, painters, used, is_source, noise), most, overlapping)
+    odd_sets = _worst(*_grow_odd_sets(painters, fields, used, is_source), most, overlapping)
     halves = np.bitwise_count(odd_sets).sum(1) // 2
     return rows_of(FINISHES, clusters, 1, np.inf).plus(rows_of(PAIRS, odd_sets, -np.inf, halves))
 
@@ -50,11 +53,16 @@ def _lists(keys: NDArray[np.intp], items: NDArray[np.intp], count: int) -> tuple
     return np.searchsorted(keys[order], np.arange(count + 1)), items[order]
 
 
-def _worst(sets: Masks, violations: Floats, most: int) -> NDArray[np.uint64]:
+def _worst(sets: Mask, violations: Floats, most: int, overlapping: bool) -> NDArray[np.uint64]:
     broken = np.flatnonzero(violations > 0)
     ranked = packed(sets[broken[np.argsort(-violations[broken], kind="stable")]])
-    distinct = {bits.tobytes(): index for index, bits in enumerate(ranked)}
-    return ranked[list(distinct.values())[:most]]
+    chosen, covered = {}, 0
+    for index, bits in enumerate(ranked):
+        rooms = int.from_bytes(bits.tobytes(), "little")
+        if overlapping or (rooms & ~covered).bit_count() > _LEAST_NEW_SHARE * rooms.bit_count():
+            chosen[rooms] = index
+            covered |= rooms
+    return ranked[list(chosen.values())[:most]]
 
 
 @compiled
@@ -63,9 +71,9 @@ def _grow_clusters(
     needers: tuple[Ints, Ints],
     painters: tuple[Ints, Ints],
     used: Floats,
-    is_source: Masks,
+    is_source: Mask,
     noise: Floats,
-) -> tuple[Masks, Floats]:
+) -> tuple[Mask, Floats]:
     """From each room, add whichever room most lowers the use of the trips that can finish the set.
 
     Violations are per room of the set, as small sets raise the bound most. A source is grown from twice, the
@@ -119,8 +127,8 @@ def _grow_clusters(
 
 @compiled
 def _grow_odd_sets(
-    painters: tuple[Ints, Ints], fields: Ints, used: Floats, is_source: Masks
-) -> tuple[Masks, Floats]:
+    painters: tuple[Ints, Ints], fields: Ints, used: Floats, is_source: Mask
+) -> tuple[Mask, Floats]:
     """From each room, add whichever room is most often painted together with one of the set."""
     rooms = len(is_source)
     sets, violations = np.zeros((rooms, rooms), np.bool_), np.zeros(rooms)

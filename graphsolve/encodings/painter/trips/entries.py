@@ -9,10 +9,7 @@ from numpy.typing import NDArray
 
 from graphsolve.encodings.painter.trips.columns import DESTINATION, NOWHERE, ORIGIN, Trips, unpacked
 from graphsolve.jit import compiled
-
-Masks = NDArray[np.bool_]
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from graphsolve.tasks.weights import Floats, Ints, Mask
 
 _VIOLATION = 0.05
 _MOST_CUTS = 12
@@ -25,14 +22,14 @@ class FirstEntry(NamedTuple):
     begins or ends in the group. The room of a link that is not rooted is the head of another.
     """
 
-    group: Masks
+    group: Mask
     links: frozenset[tuple[int, int, bool]]
 
     def over(self, trips: Trips) -> tuple[NDArray[np.int8], int]:
         """Return the coefficients of the row, and its lower limit."""
         begins, ends = self.group[trips.fields[:, ORIGIN]], self.group[trips.fields[:, DESTINATION]]
         entering = ends & ~begins
-        by_room: dict[int, Masks] = {}
+        by_room: dict[int, Mask] = {}
         for room, needed, rooted in self.links:
             entering &= ~trips.painting(needed)
             holding = trips.needing(needed) & ((begins | ends) if rooted else True)
@@ -41,7 +38,7 @@ class FirstEntry(NamedTuple):
         return entering - np.sum(list(by_room.values()), axis=0, dtype=np.int8), 1 - len(by_room)
 
 
-def broken_first_entries(trips: Trips, used: Floats, groups: Masks) -> list[FirstEntry]:
+def broken_first_entries(trips: Trips, used: Floats, groups: Mask) -> list[FirstEntry]:
     """Look for broken rows in groups of sources, given as masks of rooms with a last place for NOWHERE."""
     rooms, paints = groups.shape[1] - 1, trips.paints
     needs = unpacked(trips.needs, rooms)
@@ -65,7 +62,7 @@ def broken_first_entries(trips: Trips, used: Floats, groups: Masks) -> list[Firs
     return found
 
 
-def _unreached(trips: Trips, paints: Ints, needs: Masks, used: Floats) -> Masks:
+def _unreached(trips: Trips, paints: Ints, needs: Mask, used: Floats) -> Mask:
     """Return the sources out of reach if each trip waits for the much-used ones that need its rooms."""
     origins, destinations = trips.fields[:, ORIGIN], trips.fields[:, DESTINATION]
     reached, waiting = np.zeros(needs.shape[1] + 1, bool), np.ones(trips.size, bool)
@@ -82,7 +79,7 @@ def _unreached(trips: Trips, paints: Ints, needs: Masks, used: Floats) -> Masks:
 
 @compiled
 def _search(
-    groups: Masks,
+    groups: Mask,
     ends: Ints,
     paints: Ints,
     used: Floats,
@@ -90,7 +87,7 @@ def _search(
     link_of: Ints,
     tails: Ints,
     heads: Ints,
-) -> tuple[Floats, Ints, Masks]:
+) -> tuple[Floats, Ints, Mask]:
     """For each group, find how surely each room is late, and pick those that bar the most entries."""
     count, places = groups.shape
     violations, parents, late = (

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphsolve.encodings.base import ConstraintEncoding, Hint
-from graphsolve.encodings.model import UNBOUNDED, Constraints, Ints, Model, Values, grouped, join
-from graphsolve.encodings.painter.layers import source_distances
+from graphsolve.encodings.model import UNBOUNDED, Constraints, Model, Values, grouped, join
+from graphsolve.encodings.painter.forest import Forest
 from graphsolve.encodings.painter.trips.columns import FINISHES, LENGTH, NOWHERE, ORIGIN, Rows, Trips
 from graphsolve.encodings.painter.trips.cuts import broken_cuts
 from graphsolve.encodings.painter.trips.model import TripModel
@@ -18,6 +18,7 @@ from graphsolve.encodings.painter.trips.sequencing import explain, in_walking_or
 from graphsolve.encodings.painter.walks import plan_from_walk
 from graphsolve.encodings.scale import Scale
 from graphsolve.tasks.painter import Plan
+from graphsolve.tasks.weights import Ints
 
 _CUTS_PER_ROUND = 30
 
@@ -40,7 +41,7 @@ def encode_trips(
     model.add_lazy(master.separate, fractional=True)
     # Each room's distance from a source must be walked in any case. Leaving it out helps solvers without an
     # LP.
-    distance = np.append(source_distances(problem), 0)
+    distance = np.append(Forest(problem).depth, 0)
     costs = master.times * master.trips.fields[:, LENGTH] - distance[master.trips.paints].sum(1)
     model.minimise(master.chosen, costs)
     if most_moves is not None:

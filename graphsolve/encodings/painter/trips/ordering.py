@@ -17,8 +17,7 @@ from graphsolve.encodings.painter.trips.columns import (
     unpacked,
 )
 from graphsolve.encodings.painter.trips.entries import FirstEntry, broken_first_entries
-
-Masks = NDArray[np.bool_]
+from graphsolve.tasks.weights import Mask
 
 _VIOLATION = 0.05
 _MOST_CUTS = 12
@@ -33,8 +32,8 @@ class Precedence(NamedTuple):
 
     room: int
     needed: int
-    early: Masks
-    late: Masks
+    early: Mask
+    late: Mask
 
     def over(self, trips: Trips) -> tuple[NDArray[np.int8], int]:
         """Return the coefficients of the row, and its lower limit."""
@@ -46,7 +45,7 @@ class Precedence(NamedTuple):
         return ways.astype(np.int8) - before - after, 0
 
 
-def broken_orders(trips: Trips, used: NDArray[np.float64], is_source: Masks) -> list[Precedence | FirstEntry]:
+def broken_orders(trips: Trips, used: NDArray[np.float64], is_source: Mask) -> list[Precedence | FirstEntry]:
     """Look for broken rows among the groups of sources that the walk enters about once."""
     rooms, fields = len(is_source), trips.fields
     # Sources are numbered from 0 here, and the last number is NOWHERE.
@@ -88,7 +87,7 @@ def broken_orders(trips: Trips, used: NDArray[np.float64], is_source: Masks) -> 
     ]
 
 
-def _groups_entered_once(flow: NDArray[np.float64]) -> Masks:
+def _groups_entered_once(flow: NDArray[np.float64]) -> Mask:
     """Grow a group from each source by its closest neighbour, and keep those entered less than twice."""
     count = len(flow) - 1
     joined = flow + flow.T
@@ -103,5 +102,5 @@ def _groups_entered_once(flow: NDArray[np.float64]) -> Masks:
     both = np.concatenate([inside, ~inside])
     both[:, count] = False
     both = np.array(list({group.tobytes(): group for group in both if group.any()}.values()))
-    kept: Masks = both[((~both @ flow) * both).sum(1) < 2 - _VIOLATION]
+    kept: Mask = both[((~both @ flow) * both).sum(1) < 2 - _VIOLATION]
     return kept

@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 from graphsolve.encodings.painter.trips.columns import BALANCE, FINISHES, PAIRS, Bits, Rows, packed, unpacked
 from graphsolve.encodings.painter.trips.model import TripModel
 from graphsolve.jit import compiled, inlined, lowest_bit
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from graphsolve.tasks.weights import Floats, Ints
 
 _MAX_WAYS = 200_000
 

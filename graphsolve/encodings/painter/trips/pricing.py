@@ -22,13 +22,12 @@ from graphsolve.encodings.painter.trips.columns import (
 from graphsolve.encodings.painter.trips.model import TripModel
 from graphsolve.encodings.painter.trips.prices import Prices, optimistic_costs, prices_of, worth
 from graphsolve.jit import compiled, inlined
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from graphsolve.tasks.weights import Floats, Ints
 
 TOLERANCE = 1e-7
 _MAX_LABELS = 60_000
-_WORK = 200_000_000
+# A search gives up after so much work, which takes about two seconds.
+USUAL_WORK = 200_000_000
 # Of a label: where it is, how far it has come, the label before it, and the next older one at its room.
 _ROOM, _STEPS, _PARENT, _RIVAL = range(4)
 # Of a stage: its first label, the next of its labels to paint from, and the room that it began by painting.
@@ -41,19 +40,25 @@ class Priced(NamedTuple):
     trips: Trips
     costs: Floats
     complete: bool
+    # Labels made and compared.
+    work: int
 
 
-def price(model: TripModel, rows: Rows, duals: Floats, rivals: int = _MAX_LABELS) -> Priced:
+def price(
+    model: TripModel, rows: Rows, duals: Floats, work: int = USUAL_WORK, rivals: int = _MAX_LABELS
+) -> Priced:
     """Return, for each room, the best trip that paints it last, if its reduced cost is negative.
 
     `rivals` limits the labels kept at one place. Trips that paint nothing count as one more room.
     """
-    return _search(model, rows, duals, -TOLERANCE, 0, rivals)
+    return _search(model, rows, duals, -TOLERANCE, 0, rivals, work)
 
 
-def list_trips(model: TripModel, rows: Rows, duals: Floats, threshold: float, most: int) -> Trips | None:
+def list_trips(
+    model: TripModel, rows: Rows, duals: Floats, threshold: float, most: int, work: int = USUAL_WORK
+) -> Trips | None:
     """Return every irreplaceable trip up to a reduced cost, or None if they are too many."""
-    trips, _, complete = _search(model, rows, duals, threshold + TOLERANCE, most, _MAX_LABELS)
+    trips, _, complete, _ = _search(model, rows, duals, threshold + TOLERANCE, most, _MAX_LABELS, work)
     if not complete:
         return None
     fields = trips.fields
@@ -65,13 +70,15 @@ def list_trips(model: TripModel, rows: Rows, duals: Floats, threshold: float, mo
     return trips.take(order[_undominated(groups[order], trips.needs[order])])
 
 
-def _search(model: TripModel, rows: Rows, duals: Floats, threshold: float, most: int, rivals: int) -> Priced:
+def _search(
+    model: TripModel, rows: Rows, duals: Floats, threshold: float, most: int, rivals: int, work: int
+) -> Priced:
     rooms, prices = model.rooms, prices_of(model, rows, duals, mark_rooms=most > 0)
     ahead = optimistic_costs(model, prices)
     slots = most or rooms + 1
     found = Trips(np.zeros((slots, 6), np.int64), np.zeros((slots, rows.sets.shape[1]), np.uint64))
     costs = np.full(slots, threshold)
-    complete = _label(
+    complete, left = _label(
         model.first_arc,
         model.head,
         model.is_source,
@@ -82,9 +89,10 @@ def _search(model: TripModel, rows: Rows, duals: Floats, threshold: float, most:
         costs,
         most > 0,
         rivals,
+        work,
     )
     kept = costs < threshold
-    return Priced(found.take(kept), costs[kept], complete)
+    return Priced(found.take(kept), costs[kept], complete, work - left)
 
 
 @compiled
@@ -99,10 +107,12 @@ def _label(
     costs: Floats,
     listing: bool,
     rivals: int,
-) -> bool:
-    """Fill `found` and lower `costs`, which start as the threshold. Return whether nothing was skipped.
+    work: int,
+) -> tuple[bool, int]:
+    """Fill `found` and lower `costs`, which start as the threshold.
 
     A stage is a number of rooms painted. For each choice of rooms its labels spread from the last one.
+    Return whether nothing was skipped, and the work that is left.
     """
     paint, balance, member, rewards, odd, penalties = prices
     rooms, words = len(is_source), member.shape[1]
@@ -117,7 +127,7 @@ def _label(
     for source in sources:
         for word in range(words):
             of_sources[word] |= member[source, word]
-    threshold, listed, complete, work = costs[0], 0, True, _WORK
+    threshold, listed, complete = costs[0], 0, True
     for rank, destination in enumerate(sources):
         crossed[:] = 0
         _put(labels, marks, 0, int(destination), 0, -1, -1, crossed)
@@ -158,7 +168,7 @@ def _label(
                     )
                     work -= 2 + abs(count)
                     if size == _MAX_LABELS or work < 0:
-                        return False
+                        return False, work
                     complete = complete and count < rivals
                     if not 0 <= count < rivals or (stage == 0 and other == destination):
                         continue
@@ -169,14 +179,14 @@ def _label(
                         total -= _earned_at_origin(member, rewards, other, closing, crossed, pending)
                         slot = listed if listing else second if stage else other if closing else rooms
                         if slot == len(costs):
-                            return False
+                            return False, work
                         if total < costs[slot]:
                             costs[slot], listed = total, listed + 1
                             _record(found, slot, labels, size - 1, first, second, closing)
             stage, size = _paint_next(labels, marks, newest, stages, is_source, stage, size)
             if size == _MAX_LABELS:
-                return False
-    return complete
+                return False, work
+    return complete, work
 
 
 @inlined

@@ -18,8 +18,8 @@ from graphsolve.encodings.painter.trips.columns import (
 )
 
 # Shrinking a conflict is not worth a long search: a step that cannot be settled within so many states is
-# not taken.
-_STATES_TO_SHRINK = 2000
+# not taken, and a few of those end it.
+_STATES_TO_SHRINK, _UNDECIDED_STEPS = 2000, 20
 
 
 class _Undecided(Exception):
@@ -97,15 +97,19 @@ class Conflict(NamedTuple):
 
 def explain(trips: Trips, chosen: NDArray[np.intp]) -> Conflict:
     """Shrink trips that have no order to a small conflict: drop round trips, and merge sources."""
-    part = np.append(np.arange(trips.fields[:, :2].max() + 1), NOWHERE)
+    part, patience = np.append(np.arange(trips.fields[:, :2].max() + 1), NOWHERE), _UNDECIDED_STEPS
 
     def merge(some: Trips, parts: NDArray[np.int64]) -> Trips:
         return Trips(np.column_stack([parts[some.fields[:, :2]], some.fields[:, 2:]]), some.needs)
 
     def has_no_order(some: NDArray[np.intp], parts: NDArray[np.int64]) -> bool:
+        nonlocal patience
         try:
-            return in_walking_order(merge(trips.take(some), parts), _STATES_TO_SHRINK) is None
+            return (
+                patience > 0 and in_walking_order(merge(trips.take(some), parts), _STATES_TO_SHRINK) is None
+            )
         except _Undecided:
+            patience -= 1
             return False
 
     def drop_round_trips(kept: NDArray[np.intp]) -> NDArray[np.intp]:

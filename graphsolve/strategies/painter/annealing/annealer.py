@@ -1,21 +1,26 @@
-"""The annealer's schedules: a pass over the whole walk, and passes over small regions."""
+"""The annealer's schedules: a fresh start, and changes to a region, a link or the order of sources."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from graphsolve.jit import compiled
+from graphsolve.strategies.painter.annealing.hops import Survey
+from graphsolve.strategies.painter.annealing.links import new_links
 from graphsolve.strategies.painter.annealing.moves import anneal
-from graphsolve.strategies.painter.annealing.order import choose_ways, reorder, survey
-from graphsolve.strategies.painter.annealing.relink import finishing_order, relink
+from graphsolve.strategies.painter.annealing.order import Order, backbone, reorder
+from graphsolve.strategies.painter.annealing.relink import completed, finishing_order, relink
 from graphsolve.strategies.painter.annealing.state import Floor, new_state
 from graphsolve.strategies.painter.annealing.walks import Walk, load, unload
 from graphsolve.strategies.painter.repair import repair
+
+Rooms = NDArray[np.intp]
 
 _repair = compiled(repair)
 
@@ -28,14 +33,29 @@ class _Schedule(NamedTuple):
     cold: float
 
 
-_FRESH_ORDER = _Schedule(3000, 3.0, 0.3)
-_NEARBY_ORDER = _Schedule(200, 1.5, 1.5)
-_WHOLE_WALK = _Schedule(0, 0.7, 0.15)
-_AFTER_NEW_ORDER = _Schedule(200, 0.6, 0.15)
-_REGION = _Schedule(400, 0.7, 0.15)
-_REGION_ROOMS, _ROOMS_BESIDE_A_LINK = 50, 8
-_SHARE_OF_NEW_ORDERS = 0.6
-_REGION_TEMPERATURE = 0.3
+_FRESH_ORDER, _NEARBY_ORDER = _Schedule(600, 2.2, 0.14), _Schedule(20, 1.0, 1.0)
+_WHOLE_WALK, _AFTER_NEW_LINKS = _Schedule(0, 0.6, 0.1), _Schedule(130, 0.55, 0.1)
+# Rooms, schedule and share of the work. Small hot regions change links. In large cool ones, trips that waste
+# a move can drift until they meet and cancel.
+_REGIONS = (
+    (13, _Schedule(80, 1.3, 0.07), 1.0),
+    (25, _Schedule(100, 0.8, 0.07), 1.0),
+    (60, _Schedule(60, 0.55, 0.1), 1.0),
+    (60, _Schedule(200, 0.8, 0.08), 1.0),
+    (160, _Schedule(120, 0.4, 0.12), 0.7),
+    (500, _Schedule(400, 0.27, 0.12), 1.0),
+)
+_SHARE_OF_NEW_LINKS, _SHARE_OF_NEW_ORDERS = 2.0, 1.5
+
+_SMALL_REGIONS = 3
+_TOLL, _TOLL_FOR_A_NEW_LINK = 0.6, 2.2
+_ROOMS_BESIDE_A_LINK = 8
+# A walk with new links is polished for as long as it is at most so much longer, for each 80 rooms touched.
+_ALLOWANCES, _ROOMS_PER_ALLOWANCE = (5, 4, 3, 2, 2, 1, 1), 80
+_TEMPERATURE = 0.2
+# Work is counted in proposals, not seconds, so that a seed gives one answer.
+PROPOSALS_PER_STEP = 10_000
+_COST_OF_LOADING, _COST_OF_RELINKING = 500, 2000
 
 
 class Annealer:
@@ -43,53 +63,104 @@ class Annealer:
 
     def __init__(self, floor: Floor, seed: int) -> None:
         self._floor, self._state = floor, new_state(floor, seed)
-        self._atlas = survey(self._state)
+        self._survey, self._links = Survey(self._state, floor.edges), new_links(len(floor.is_source))
+        self._hops = self._survey.hops()
         self._paintable = floor.needs_paint & ~floor.is_source
         self._rooms = np.flatnonzero(self._paintable)
-        self._random = np.random.default_rng(seed)
+        self._random, self._work = np.random.default_rng(seed), 0
 
     def afresh(self, walk: Walk, effort: int) -> Walk:
         """Choose a new order of the sources, and anneal the whole walk with so many proposals a room."""
-        choose_ways(self._state, self._atlas)
-        proposals = min(_FRESH_ORDER.effort, 3 * effort) * len(self._atlas.distance)
-        trial, _ = self._rearranged(walk, _FRESH_ORDER._replace(effort=proposals), -1)
+        self._hops = self._survey.hops()
+        self._draw_tolls(_TOLL)
+        order = self._reordered(walk, _FRESH_ORDER._replace(effort=min(2 * effort, _FRESH_ORDER.effort)), -1)
+        trial, _ = self._relinked(walk, order, order)
         return self._annealed(trial, self._rooms, _WHOLE_WALK._replace(effort=effort), walk)
 
     def refinements(self, walk: Walk) -> Iterator[Walk]:
-        """Yield, every few milliseconds and without end, the walk that the search has come to."""
+        """Yield the walk that the search has come to, without end, once for each step's worth of work."""
+        changes: list[tuple[Callable[[Walk], Walk], float]] = [
+            *(
+                (partial(self._polished, self._rooms, size, schedule), share)
+                for size, schedule, share in _REGIONS
+            ),
+            (self._with_new_links, _SHARE_OF_NEW_LINKS),
+            (self._in_new_order, _SHARE_OF_NEW_ORDERS),
+        ]
+        # The dearer a change, the later its first turn.
+        spent = [
+            min(size, len(self._rooms)) * schedule.effort / share for size, schedule, share in _REGIONS
+        ] + [0.0, 0.0]
+        unreported = 0
         while True:
-            if self._random.random() < _SHARE_OF_NEW_ORDERS or not len(self._rooms):
-                trial, touched = self._rearranged(walk, _NEARBY_ORDER, 1)
-                touched[self._state["near"][np.flatnonzero(touched), :_ROOMS_BESIDE_A_LINK]] = True
-                trial = self._annealed(
-                    trial, np.flatnonzero(touched & self._paintable), _AFTER_NEW_ORDER, walk
-                )
-            else:
-                distances = self._state["distance"][self._random.choice(self._rooms), self._rooms]
-                region = self._rooms[np.argsort(distances, kind="stable")[:_REGION_ROOMS]]
-                trial = self._annealed(self._from_first_source(walk), region, _REGION, walk)
-            if len(trial) <= len(walk) - _REGION_TEMPERATURE * math.log(1 - self._random.random()):
+            turn, before = spent.index(min(spent)), self._work
+            change, share = changes[turn]
+            trial = change(walk)
+            if len(trial) <= len(walk) - _TEMPERATURE * math.log(1 - self._random.random()):
                 walk = trial
-            yield walk
+            spent[turn] += (self._work - before) / share
+            steps, unreported = divmod(unreported + self._work - before, PROPOSALS_PER_STEP)
+            yield from [walk] * steps
 
-    def _annealed(self, trial: Walk, focus: NDArray[np.intp], schedule: _Schedule, otherwise: Walk) -> Walk:
+    def _polished(self, centres: Rooms, size: int, schedule: _Schedule, walk: Walk) -> Walk:
+        region = centres
+        if len(centres):
+            distances = self._state["distance"][centres[self._random.integers(len(centres))], self._rooms]
+            region = self._rooms[np.argsort(distances, kind="stable")[:size]]
+        return self._annealed(self._from_first_source(walk), region, schedule, walk)
+
+    def _with_new_links(self, walk: Walk) -> Walk:
+        """Lay the links to two neighbouring sources anew."""
+        self._draw_tolls(_TOLL_FOR_A_NEW_LINK)
+        sources = self._survey.sources
+        renewed = self._state["near_sources"][sources[self._random.integers(len(sources))], :2]
+        return self._settled(walk, *self._relinked(walk, finishing_order(self._state, walk), renewed))
+
+    def _in_new_order(self, walk: Walk) -> Walk:
+        self._draw_tolls(_TOLL)
+        order = self._reordered(walk, _NEARBY_ORDER, 1)
+        return self._settled(walk, *self._relinked(walk, order, order[:0]))
+
+    def _settled(self, walk: Walk, trial: Walk, touched: NDArray[np.bool_]) -> Walk:
+        """Anneal around new links, and go on while the trial may yet catch up."""
+        touched[self._state["near"][np.flatnonzero(touched), :_ROOMS_BESIDE_A_LINK]] = True
+        focus = np.flatnonzero(touched & self._paintable)
+        trial, scale = self._annealed(trial, focus, _AFTER_NEW_LINKS, walk), len(focus) / _ROOMS_PER_ALLOWANCE
+        for allowance in _ALLOWANCES:
+            if not 0 < len(trial) - len(walk) <= allowance * max(1.0, scale):
+                break
+            for _ in range(1 + int(scale)):
+                size, schedule, _ = _REGIONS[self._random.integers(_SMALL_REGIONS)]
+                trial = min(self._polished(focus, size, schedule, trial), trial, key=len)
+        return trial
+
+    def _annealed(self, trial: Walk, focus: Rooms, schedule: _Schedule, otherwise: Walk) -> Walk:
+        self._work += _COST_OF_LOADING + schedule.effort * len(focus)
         if not load(self._state, trial):
             return otherwise
         anneal(self._state, focus, schedule.effort * len(focus), schedule.hot, schedule.cold)
-        walk = unload(self._state)
-        toward, opening = self._atlas.toward[self._atlas.row[walk[0]]], [self._floor.start]
-        while opening[-1] != walk[0]:
-            opening.append(toward[opening[-1]])
-        return np.concatenate([opening, walk[1:]])
+        return unload(self._state)
 
-    def _rearranged(self, walk: Walk, schedule: _Schedule, changes: int) -> tuple[Walk, NDArray[np.bool_]]:
+    def _draw_tolls(self, most: float) -> None:
+        self._hops.toll[:] = most * self._random.random(len(self._hops.toll))
+
+    def _reordered(self, walk: Walk, schedule: _Schedule, changes: int) -> Order:
+        order = finishing_order(self._state, walk)
+        movable, (effort, hot, cold) = len(order) - (self._floor.end is not None), schedule
+        reorder(self._state, self._hops, self._links, order, movable, effort * len(order), changes, hot, cold)
+        return order
+
+    def _relinked(self, walk: Walk, order: Order, renewed: Rooms) -> tuple[Walk, NDArray[np.bool_]]:
+        """Return a feasible walk in the given order, and the rooms of the links that changed."""
+        self._work += _COST_OF_RELINKING
         walk = self._from_first_source(walk)
-        old = finishing_order(self._state, walk)
-        new, touched = old.copy(), np.zeros_like(self._paintable)
-        movable = len(old) - (self._floor.end is not None)
-        reorder(self._state, self._atlas, new, movable, schedule.effort, changes, schedule.hot, schedule.cold)
-        walk = relink(self._state, self._atlas, walk, old, new, touched)
-        return _repaired(walk, self._floor.is_source, ~self._paintable), touched
+        is_renewed, touched = np.zeros((2, len(self._paintable)), bool)
+        is_renewed[renewed] = True
+        links = backbone(self._state, self._hops, self._links, order)
+        walk = relink(
+            self._state, walk, finishing_order(self._state, walk), order, links, is_renewed, touched
+        )
+        return _repaired(completed(self._state, walk), self._floor.is_source, ~self._paintable), touched
 
     def _from_first_source(self, walk: Walk) -> Walk:
         return walk[np.argmax(self._floor.is_source[walk]) :]

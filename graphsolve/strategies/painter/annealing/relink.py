@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphsolve.jit import compiled
-from graphsolve.strategies.painter.annealing.order import Atlas, Order
-from graphsolve.strategies.painter.annealing.state import State
+from graphsolve.strategies.painter.annealing.order import Order
+from graphsolve.strategies.painter.annealing.state import FAR, State
 from graphsolve.strategies.painter.annealing.walks import Walk
 
 
@@ -28,34 +28,54 @@ def finishing_order(state: State, walk: Walk) -> Order:
 
 
 @compiled
-def _fetch_orphans(
-    state: State, walk: Walk, last: Walk, dropped: NDArray[np.bool_], source: int, result: list[int]
-) -> None:
-    """Add a round trip for each dropped trip from this source that painted something."""
-    for begin in range(len(walk) - 1):
-        if walk[begin] == source and dropped[begin + 1]:
-            end, turn = begin + 1, begin
-            while end < len(walk) and not state.is_source[walk[end]]:
-                turn, end = end if last[walk[end]] == end else turn, end + 1
-            whole = end < len(walk) and walk[end] == source
-            for step in range(begin + 1, (end if whole else turn) + 1):
-                result.append(walk[step])
-            for step in range(begin - 1 if whole else turn - 1, begin - 1, -1):
-                result.append(walk[step])
+def completed(state: State, walk: Walk) -> Walk:
+    """Add a round trip to each room that a walk misses, at the last visit to the nearest source."""
+    last = last_visits(state.rooms, walk)
+    # Each source heads a list of the rooms to fetch.
+    following = np.full(state.rooms, -1)
+    for room in range(state.rooms):
+        if last[room] < 0 and state.needs_paint[room]:
+            home, distance = 0, FAR
+            for source in range(state.rooms):
+                if state.is_source[source] and last[source] >= 0 and state.distance[room, source] < distance:
+                    home, distance = source, state.distance[room, source]
+            following[room], following[home] = following[home], room
+    result = [walk[0]][:0]
+    for step in range(len(walk)):
+        home = walk[step]
+        result.append(home)
+        room = following[home] if last[home] == step else -1
+        while room >= 0:
+            remaining, here, begin = state.distance[room], home, len(result) - 1
+            while here != room:
+                arc = state.first_arc[here]
+                while remaining[state.head[arc]] >= remaining[here] or state.is_source[state.head[arc]]:
+                    arc += 1
+                here = state.head[arc]
+                result.append(here)
+            for back in range(len(result) - 2, begin - 1, -1):
+                result.append(result[back])
+            room = following[room]
+    return np.array(result)
 
 
 @compiled
 def relink(
-    state: State, atlas: Atlas, walk: Walk, old: Order, new: Order, touched: NDArray[np.bool_]
+    state: State,
+    walk: Walk,
+    old: Order,
+    new: Order,
+    backbone: Walk,
+    renewed: NDArray[np.bool_],
+    touched: NDArray[np.bool_],
 ) -> Walk:
-    """Return a walk in the new order that visits every room, but needs repair. Mark the links that changed.
+    """Return a walk in the new order that may miss rooms, and needs repair. Mark the links that changed.
 
     Each source keeps the round trips of its last visit, and the link from its predecessor if that is the
     same.
     """
     last = last_visits(state.rooms, walk)
     follows, begins = np.full(state.rooms, -1), np.zeros(state.rooms, np.int64)
-    dropped = np.zeros(len(walk), np.bool_)
     for index in range(1, len(new)):
         follows[new[index]] = new[index - 1]
     for index in range(len(old)):
@@ -63,28 +83,23 @@ def relink(
         step = arrival = last[source]
         while step >= link and (walk[step] == source or not state.is_source[walk[step]]):
             step, arrival = step - 1, step if walk[step] == source else arrival
-        kept = follows[source] == (old[index - 1] if index else -1)
-        begins[source] = link if kept else arrival
+        renewed[source] |= follows[source] != (old[index - 1] if index else -1)
+        begins[source] = arrival if renewed[source] else link
         for step in range(link + 1, begins[source] + 1):
-            dropped[step] = touched[walk[step]] = True
-    for step in range(last[old[-1]] + 1, len(walk)):
-        dropped[step] = old[-1] != new[-1]
+            touched[walk[step]] = True
+    for step in range(last[old[-1]], len(walk) if old[-1] != new[-1] else 0):
+        touched[walk[step]] = True
 
-    result, room = [walk[0]][:0], walk[0] if new[0] == old[0] else state.start
+    result, place = [backbone[0] if renewed[new[0]] else walk[0]], 1
     for source in new:
-        while room != walk[begins[source]]:
-            if len(result) == 0 and state.is_source[room]:
-                result.append(room)
-            room = atlas.toward[atlas.row[source], room]
-            touched[room] = True
-            if len(result) > 0:
-                result.append(room)
-        if len(result) == 0:
-            result.append(room)
+        while backbone[place] >= 0:
+            if renewed[source]:
+                result.append(backbone[place])
+                touched[backbone[place]] = True
+            place += 1
+        place += 1
         for step in range(begins[source] + 1, last[source] + 1):
             result.append(walk[step])
-        _fetch_orphans(state, walk, last, dropped, source, result)
-        room = source
     for step in range(last[old[-1]] + 1, len(walk) if old[-1] == new[-1] else 0):
         result.append(walk[step])
     return np.array(result)

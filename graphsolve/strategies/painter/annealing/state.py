@@ -40,6 +40,7 @@ _RECORD = np.dtype(
         ("is_source", "i1", _ROOMS),
         ("needs_paint", "i1", _ROOMS),
         ("depth", "i2", _ROOMS),
+        ("from_start", "i2", _ROOMS),
         ("near", "i2", (_ROOMS, NEAR_ROOMS)),
         ("near_sources", "i2", (_ROOMS, NEAR_SOURCES)),
         # The walk.
@@ -122,7 +123,7 @@ def new_state(floor: Floor, seed: int) -> State:
 
 
 @compiled
-def search_from(state: State, room: int, distance: NDArray[np.int16], through_sources: bool) -> int:
+def _search_from(state: State, room: int, distance: NDArray[np.int16], through_sources: bool) -> int:
     """Fill in distances that start as FAR. Count the rooms met, and leave them in `stacks[0]`."""
     queue, size, index = state.stacks[0], 1, 0
     queue[0], distance[room] = room, 0
@@ -142,7 +143,7 @@ def search_from(state: State, room: int, distance: NDArray[np.int16], through_so
 def _measure(state: State) -> None:
     for room in range(state.rooms):
         rooms = sources = 0
-        for index in range(search_from(state, room, state.distance[room], False)):
+        for index in range(_search_from(state, room, state.distance[room], False)):
             other = state.stacks[0, index]
             if state.is_source[other]:
                 if sources < NEAR_SOURCES:
@@ -156,10 +157,11 @@ def _measure(state: State) -> None:
         for index in range(sources, NEAR_SOURCES):
             state.near_sources[room, index] = state.near_sources[room, index - sources]
         state.depth[room] = state.distance[room, state.near_sources[room, 0]]
-    search_from(state, state.start, state.distance[START], True)
+    state.from_start[:] = FAR
+    _search_from(state, state.start, state.from_start, True)
     for room in range(state.rooms):
-        if not state.is_source[room]:
-            state.distance[START, room] = FAR
+        if state.is_source[room]:
+            state.distance[START, room] = state.from_start[room]
 
 
 @inlined

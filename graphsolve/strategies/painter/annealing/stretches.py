@@ -14,7 +14,7 @@ from graphsolve.strategies.painter.annealing.state import Floor, fits
 from graphsolve.strategies.painter.annealing.walks import Walk
 
 _FIRST_EFFORT = 150
-_REFINEMENTS = 12
+_REFINEMENTS = 20
 
 
 class Stretches:

@@ -56,10 +56,14 @@ def load(state: State, walk: Walk) -> bool:
 
 @compiled
 def unload(state: State) -> Walk:
-    """Return the walk from its first source on."""
-    opening = state.next[CLOSED]
-    walk = np.empty(1 + state.moves - state.length[opening], np.int64)
-    walk[0], size, trip = state.destination[opening], 1, state.next[opening]
+    """Return the walk from the start."""
+    opening, walk = state.next[CLOSED], np.empty(1 + state.moves, np.int64)
+    size, trip = state.length[opening] + 1, state.next[opening]
+    walk[size - 1] = state.destination[opening]
+    for step in range(size - 2, -1, -1):
+        for arc in range(state.first_arc[walk[step + 1]], state.first_arc[walk[step + 1] + 1]):
+            if state.from_start[state.head[arc]] == step:
+                walk[step] = state.head[arc]
     while trip != OPEN:
         for step in range(state.steps[trip]):
             walk[size + step] = state.path[step, trip]

@@ -13,8 +13,9 @@ from graphsolve.encodings.painter.trips.columns import LENGTH, Trips
 from graphsolve.encodings.painter.trips.cuts import broken_cuts
 from graphsolve.encodings.painter.trips.ordering import broken_orders
 from graphsolve.jit import compiled
-from graphsolve.strategies.painter.exact.relaxation import Floats, Mask, Point, Relaxation
+from graphsolve.strategies.painter.exact.relaxation import Point, Relaxation
 from graphsolve.strategies.painter.exact.root import Root
+from graphsolve.tasks.weights import Floats, Mask
 
 # How far a bound must pass the target, which is far more than rounding errors add up to.
 MARGIN = 1e-4
@@ -53,7 +54,11 @@ class Node:
 
     def __init__(self, root: Root, listed: Trips, target: int) -> None:
         self.trips, self.target = root.trips.plus(listed), target
-        self._is_source, self._lp, self._saved = root.model.is_source, Relaxation(0), root.lp.save()
+        self._is_source, self._lp, self._saved = (
+            root.model.is_source,
+            Relaxation(0, restored_often=True),
+            root.lp.save(),
+        )
         # A line of coefficients for each trip. Arrays are replaced, never changed, as children share them.
         self._matrix = root.rows.over(self.trips)
         self._allowed, self._in_lp = np.ones(self.trips.size, bool), np.arange(root.trips.size)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Mask = NDArray[np.bool_]
+from graphsolve.solvers.highs_calls import configure, with_columns
+from graphsolve.tasks.weights import Floats, Mask
 
-_DUAL_SIMPLEX, _PRIMAL_SIMPLEX, _DEVEX = 1, 4, 1
-_OPTIONS = {"presolve": "off", "simplex_scale_strategy": 0, "simplex_dual_edge_weight_strategy": _DEVEX}
+_DUAL_SIMPLEX, _PRIMAL_SIMPLEX = 1, 4
+_DEVEX = {"simplex_dual_edge_weight_strategy": 1}
+_OPTIONS = {"presolve": "off", "simplex_scale_strategy": 0}
 
 
 class Point(NamedTuple):
@@ -32,12 +32,10 @@ class Point(NamedTuple):
 class Relaxation:
     """Minimise the moves. A hidden first column, at the cost `ceiling`, keeps the LP feasible."""
 
-    def __init__(self, ceiling: float) -> None:
-        self._highs = highspy.Highs()
-        self._highs.silent()
-        for option, value in _OPTIONS.items():
-            self._highs.setOptionValue(option, value)
-        self._highs.addCol(ceiling, 0, np.inf, 0, np.empty(0, np.int32), np.empty(0))
+    def __init__(self, ceiling: float, restored_often: bool) -> None:
+        self._highs = with_columns(np.array([ceiling]), np.zeros(1), np.full(1, np.inf))
+        # Steepest edge takes fewer steps, but must work out its weights again for each new basis.
+        configure(self._highs, 1, _OPTIONS | (_DEVEX if restored_often else {}))
         self._lower, self._upper = np.empty(0), np.empty(0)
         self._method = _DUAL_SIMPLEX
 

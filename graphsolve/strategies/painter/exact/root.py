@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from graphsolve.encodings.painter.trips.columns import CLOSING, LENGTH, NOWHERE, SECOND, Rows, Trips
 from graphsolve.encodings.painter.trips.cuts import broken_cuts
 from graphsolve.encodings.painter.trips.model import TripModel
-from graphsolve.encodings.painter.trips.pricing import TOLERANCE, Priced, list_trips, price
+from graphsolve.encodings.painter.trips.pricing import TOLERANCE, USUAL_WORK, Priced, list_trips, price
 from graphsolve.strategies.painter.exact.relaxation import Point, Relaxation
 
 _FEW_RIVALS = 2
+# What an LP costs, in the units of pricing's work. Where pricing costs more, rounds matter more than rows.
+_WORK_PER_ROW = 3000
 # Cuts are sought once new trips could save less than this for each room.
 _NEARLY_PRICED = 0.02
 _USELESS_COST = 2.0
@@ -26,12 +28,12 @@ _PATIENCE, _LEAST_GAIN = 5, 0.03
 class Root:
     """The LP at the root of the search. `bound` is the best proved so far, in moves."""
 
-    def __init__(self, model: TripModel, walk: Sequence[int]) -> None:
-        self.model, self.bound = model, 0.0
+    def __init__(self, model: TripModel, walk: Sequence[int], work: int = USUAL_WORK) -> None:
+        self.model, self.bound, self._work = model, 0.0, work
         self.rows, self.trips = model.rows.take(np.arange(0)), model.ends.take(np.arange(0))
         # No plan worth finding has more trips than this one has steps, besides the opening and the final one.
         self._most_trips = len(walk) + 1
-        self.lp = Relaxation(2.0 * len(walk))
+        self.lp = Relaxation(2.0 * len(walk), restored_often=False)
         self._proof: tuple[Rows, NDArray[np.float64]] | None = None
         self._add_rows(model.rows)
         self._add_trips(model.ends.plus(model.trips_of(walk)))
@@ -46,9 +48,13 @@ class Root:
         for round_number in count():
             point = self.lp.solve()
             # A quick search will do while there is much to gain.
-            priced = price(model, self.rows, point.duals, _FEW_RIVALS) if savings > 4 * nearly else None
+            priced = (
+                price(model, self.rows, point.duals, self._work, _FEW_RIVALS)
+                if savings > 4 * nearly
+                else None
+            )
             if priced is None or (not priced.complete and -priced.costs.sum() < nearly):
-                priced = price(model, self.rows, point.duals)
+                priced = price(model, self.rows, point.duals, self._work)
             savings = -priced.costs.sum()
             self._update_bound(point, priced)
             yield self.bound
@@ -58,7 +64,12 @@ class Root:
                 values.append(point.value)
                 chosen = point.used > 1e-6
                 cuts = broken_cuts(
-                    self.trips.take(chosen), point.used[chosen], model.is_source, model.rooms, round_number
+                    self.trips.take(chosen),
+                    point.used[chosen],
+                    model.is_source,
+                    model.rooms,
+                    round_number,
+                    overlapping=priced.work > _WORK_PER_ROW * self.rows.size,
                 )
             if cuts is not None and cuts.size:
                 self._forget(point)
@@ -76,7 +87,7 @@ class Root:
         if self._proof is None:
             return None
         rows, duals = self._proof
-        return list_trips(self.model, rows, duals, moves - self.bound + 1e-6, most)
+        return list_trips(self.model, rows, duals, moves - self.bound + 1e-6, most, self._work)
 
     def _update_bound(self, point: Point, priced: Priced) -> None:
         """One trip at most paints each room last, so the best reduced costs bound all savings."""

@@ -1,0 +1,50 @@
+"""Sharing the annealer's work between many starts, by successive halving."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from graphsolve.strategies.painter.annealing.annealer import PROPOSALS_PER_STEP, Annealer
+from graphsolve.strategies.painter.annealing.walks import Walk
+
+# Proposals a room: for a fair plan at once, for each later start, and for the first round that follows it.
+_FIRST_EFFORT, _START_EFFORT, _ROUND_EFFORT = 150, 500, 2000
+# One walk in so many goes on to the next round, which is so many times as long.
+_RIVALS, _GROWTH = 3, 3
+
+
+@dataclass
+class _Entry:
+    walk: Walk
+    promoted: bool = False
+
+
+def race(annealer: Annealer, walk: Walk, rooms: int) -> Iterator[Walk]:
+    """Yield a walk for each step of work, without end. A start's order of sources changes little later on."""
+    yield (walk := annealer.afresh(walk, _FIRST_EFFORT))
+    rounds: list[list[_Entry]] = [[]]
+    while True:
+        number, entry = _next_up(rounds)
+        if entry is None:
+            walk = annealer.afresh(walk, _START_EFFORT)
+            yield from [walk] * (1 + 2 * _START_EFFORT * rooms // PROPOSALS_PER_STEP)
+        else:
+            walk, entry.promoted = entry.walk, True
+        steps = 1 + _ROUND_EFFORT * _GROWTH**number * rooms // PROPOSALS_PER_STEP
+        for trial in islice(annealer.refinements(walk), steps):
+            walk = min(trial, walk, key=len)
+            yield walk
+        rounds += [[]] * (number == len(rounds))
+        rounds[number].append(_Entry(walk))
+
+
+def _next_up(rounds: list[list[_Entry]]) -> tuple[int, _Entry | None]:
+    """Return the latest round for which a walk has qualified, with that walk. Round 0 takes a new start."""
+    for number in range(len(rounds), 0, -1):
+        entries = sorted(rounds[number - 1], key=lambda entry: len(entry.walk))
+        for entry in entries[: len(entries) // _RIVALS]:
+            if not entry.promoted:
+                return number, entry
+    return 0, None
