@@ -37,7 +37,7 @@ def plan(problem: Painter, search: Search[Plan]) -> list[Job]:
     # A named solver can use several threads. The others each anneal from a seed of their own.
     proving = 1 if backend == "auto" else threads // 2
     return [
-        Job(f"{_JOBS}:prove", (True,), proving),
+        Job(f"{_JOBS}:prove", threads=proving),
         *(Job(f"{_JOBS}:improve", (rank,)) for rank in range(threads - proving)),
     ]
 

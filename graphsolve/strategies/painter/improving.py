@@ -17,6 +17,7 @@ from graphsolve.strategies.painter.annealing.race import race
 from graphsolve.strategies.painter.annealing.state import Floor, fits
 from graphsolve.strategies.painter.annealing.stretches import Stretches
 from graphsolve.strategies.painter.annealing.walks import Walk
+from graphsolve.strategies.painter.traffic import TRAFFIC
 from graphsolve.tasks.painter import Painter, Plan
 
 ANNEALING = "annealing"
@@ -33,9 +34,11 @@ def improving_steps(problem: Painter, search: Search[Plan], seed: int) -> Iterat
     )
     if not fits(floor):
         yield from _by_stretches(problem, search, floor, seed)
-    for walk in race(Annealer(floor, seed), best_walk(search), problem.rooms):
+    annealer = Annealer(floor, seed)
+    for walk in race(annealer, best_walk(search), problem.rooms):
         _offer(problem, search, walk)
         yield
+        annealer.traffic = search.shared.get(TRAFFIC)
 
 
 def best_walk(search: Search[Plan]) -> Walk:

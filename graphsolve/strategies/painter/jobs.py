@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from itertools import islice
 
@@ -12,23 +11,13 @@ from graphsolve.tasks.painter import Painter, Plan
 
 # An LP takes about as long as this many steps of improving for each room squared.
 _STEPS_PER_LP, _LONGEST_TURN = 1 / 8000, 100
-# Each move of the gap takes several times as long to close as the last. So once one has taken this share of
-# the limit, a wider gap than this will stay open.
-_SLOW_SHARE, _WIDE_GAP = 0.15, 3
 _SOLVER_SHARE = 0.4
 
 
-def prove(problem: Painter, search: Search[Plan], may_pause: bool = False) -> None:
-    """Prove, then anneal. With `may_pause`, anneal also while the gap is too wide to close."""
-    improving = _improving(problem, search, search.settings.seed + (1 << 31), with_solver=False)
-    bound, risen = search.bound, time.monotonic()
-    for branching in _proving(problem, search):
-        if search.bound != bound or not branching:
-            bound, risen = search.bound, time.monotonic()
-        if may_pause and time.monotonic() - risen > _SLOW_SHARE * search.settings.time_limit:
-            while not search.done and (search.objective or 0) - (bound or 0) > _WIDE_GAP:
-                next(improving)
-    _run_out(search, improving)
+def prove(problem: Painter, search: Search[Plan]) -> None:
+    """Prove for as long as that gets anywhere, and then anneal."""
+    _run_out(search, _proving(problem, search))
+    _run_out(search, _improving(problem, search, search.settings.seed + (1 << 31), with_solver=False))
 
 
 def improve(problem: Painter, search: Search[Plan], rank: int = 0) -> None:
@@ -55,13 +44,13 @@ def _run_out(search: Search[Plan], steps: Iterator[None]) -> None:
         pass
 
 
-def _proving(problem: Painter, search: Search[Plan]) -> Iterator[bool]:
+def _proving(problem: Painter, search: Search[Plan]) -> Iterator[None]:
     _make_sure_of_a_plan(problem, search)
     if not search.done:
         from graphsolve.strategies.painter.proving import proving_steps
 
-        for branching in proving_steps(problem, search):
-            yield branching
+        for _ in proving_steps(problem, search):
+            yield
             if search.done:
                 return
 

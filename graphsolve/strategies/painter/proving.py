@@ -6,6 +6,8 @@ from collections.abc import Generator, Iterator
 from contextlib import suppress
 from functools import partial
 
+import numpy as np
+
 from graphsolve import solvers
 from graphsolve.encodings.painter.trips.columns import Trips
 from graphsolve.encodings.painter.trips.master import encode_trips
@@ -17,6 +19,7 @@ from graphsolve.search import Search
 from graphsolve.strategies.painter import TRIP_BACKENDS
 from graphsolve.strategies.painter.exact.branching import TreeSearch
 from graphsolve.strategies.painter.exact.root import Root
+from graphsolve.strategies.painter.traffic import TRAFFIC, Traffic
 from graphsolve.tasks.painter import Painter, Plan
 
 ROOT_LP, BRANCH_AND_CUT = "trip-lp", "branch-and-cut"
@@ -26,21 +29,17 @@ _MOST_TRIPS, _MOST_COEFFICIENTS = 200_000, 150_000_000
 _WORK_PER_SECOND = 20_000_000
 
 
-def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[bool]:
-    """Solve the trip LP, then seek a plan as short as the bound, raising it while there is none.
-
-    Each step tells whether it was one of branch and cut.
-    """
+def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[None]:
+    """Solve the trip LP, then seek a plan as short as the bound, raising it while there is none."""
     assert search.best is not None
     model, actions, backend = TripModel(problem), 2 * problem.rooms, search.settings.backend
+    work = int(np.clip(_WORK_PER_SECOND * search.settings.time_limit, USUAL_WORK, 2**62))
     root = Root(
-        model,
-        walk_of(search.best).tolist(),
-        int(max(USUAL_WORK, _WORK_PER_SECOND * min(search.settings.time_limit, 1e9))),
+        model, walk_of(search.best).tolist(), work, lambda *choice: search.share(TRAFFIC, Traffic.of(*choice))
     )
     for bound in root.rounds():
         search.prove_bound(bound + actions, ROOT_LP)
-        yield False
+        yield
     if backend == "auto":
         by, seek = (
             BRANCH_AND_CUT,
@@ -59,21 +58,21 @@ def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[bool]:
             return
         if not search.settled:
             search.prove_bound(target + 1 + actions, by)
-        yield False
+        yield
 
 
 def _branch_and_cut(
     problem: Painter, search: Search[Plan], tree: TreeSearch, trips: Trips, target: int
-) -> Generator[bool, None, bool]:
+) -> Generator[None, None, bool]:
     """Offer a plan within the target if there is one. Like `_ask_solver`, tell if the search was whole."""
     for walk in tree.explore(trips, target):
         if walk is not None:
             search.offer(plan_from_walk(problem, walk), BRANCH_AND_CUT)
-        yield True
+        yield
     return True
 
 
-def _ask_solver(search: Search[Plan], root: Root, trips: Trips, target: int) -> Generator[bool, None, bool]:
-    yield False
+def _ask_solver(search: Search[Plan], root: Root, trips: Trips, target: int) -> Generator[None, None, bool]:
+    yield
     encoding = encode_trips(root.model, root.model.ends.plus(trips), root.rows, target)
     return solvers.solve(encoding, search, search.settings.backend)

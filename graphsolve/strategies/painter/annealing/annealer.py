@@ -19,6 +19,7 @@ from graphsolve.strategies.painter.annealing.relink import completed, finishing_
 from graphsolve.strategies.painter.annealing.state import Floor, new_state
 from graphsolve.strategies.painter.annealing.walks import Walk, load, unload
 from graphsolve.strategies.painter.repair import repair
+from graphsolve.strategies.painter.traffic import Traffic
 
 Rooms = NDArray[np.intp]
 
@@ -48,7 +49,7 @@ _REGIONS = (
 _SHARE_OF_NEW_LINKS, _SHARE_OF_NEW_ORDERS = 2.0, 1.5
 
 _SMALL_REGIONS = 3
-_TOLL, _TOLL_FOR_A_NEW_LINK = 0.6, 2.2
+_NOISE, _NOISE_FOR_A_NEW_LINK = 0.6, 2.2
 _ROOMS_BESIDE_A_LINK = 8
 # A walk with new links is polished for as long as it is at most so much longer, for each 80 rooms touched.
 _ALLOWANCES, _ROOMS_PER_ALLOWANCE = (5, 4, 3, 2, 2, 1, 1), 80
@@ -68,11 +69,12 @@ class Annealer:
         self._paintable = floor.needs_paint & ~floor.is_source
         self._rooms = np.flatnonzero(self._paintable)
         self._random, self._work = np.random.default_rng(seed), 0
+        self.traffic: Traffic | None = None
 
     def afresh(self, walk: Walk, effort: int) -> Walk:
         """Choose a new order of the sources, and anneal the whole walk with so many proposals a room."""
         self._hops = self._survey.hops()
-        self._draw_tolls(_TOLL)
+        self._draw_tolls(_NOISE)
         order = self._reordered(walk, _FRESH_ORDER._replace(effort=min(2 * effort, _FRESH_ORDER.effort)), -1)
         trial, _ = self._relinked(walk, order, order)
         return self._annealed(trial, self._rooms, _WHOLE_WALK._replace(effort=effort), walk)
@@ -111,13 +113,13 @@ class Annealer:
 
     def _with_new_links(self, walk: Walk) -> Walk:
         """Lay the links to two neighbouring sources anew."""
-        self._draw_tolls(_TOLL_FOR_A_NEW_LINK)
+        self._draw_tolls(_NOISE_FOR_A_NEW_LINK)
         sources = self._survey.sources
         renewed = self._state["near_sources"][sources[self._random.integers(len(sources))], :2]
         return self._settled(walk, *self._relinked(walk, finishing_order(self._state, walk), renewed))
 
     def _in_new_order(self, walk: Walk) -> Walk:
-        self._draw_tolls(_TOLL)
+        self._draw_tolls(_NOISE)
         order = self._reordered(walk, _NEARBY_ORDER, 1)
         return self._settled(walk, *self._relinked(walk, order, order[:0]))
 
@@ -142,7 +144,7 @@ class Annealer:
         return unload(self._state)
 
     def _draw_tolls(self, most: float) -> None:
-        self._hops.toll[:] = most * self._random.random(len(self._hops.toll))
+        self._survey.set_tolls(self._hops, most * self._random.random(len(self._hops.toll)), self.traffic)
 
     def _reordered(self, walk: Walk, schedule: _Schedule, changes: int) -> Order:
         order = finishing_order(self._state, walk)

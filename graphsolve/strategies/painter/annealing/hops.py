@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from graphsolve.jit import compiled, inlined
 from graphsolve.strategies.painter.annealing.state import State, below
+from graphsolve.strategies.painter.traffic import Traffic
 from graphsolve.tasks.weights import Floats, Ints
 
 _WAYS_TRIED = 8
 # Good rooms to paint on the way run out, so no hop is quite free.
 LEAST_WASTE = 0.2
+_TOLL_IF_SHUNNED, _PARTING_TOLL_IF_SHUNNED = 1.0, 2.5
 _PARTNERS, _PAIRING_ROUNDS, _SOFTNESS = 10, 20, 0.25
 
 
@@ -32,8 +34,9 @@ class Hops(NamedTuple):
     # For each of those rooms, the most that a detour to paint one beside it earns.
     aside: Floats
     worth: Floats
-    # Random, so that the estimate's errors differ from one try to the next.
+    # Added to the estimate: for any use, and for leaving the origin for good.
     toll: Floats
+    parting_toll: Floats
     # What a hop wastes if it displaces no room, and what a series of such hops does, by row.
     waste: Floats
     travel: NDArray[np.float32]
@@ -70,11 +73,21 @@ class Survey:
             self._worth,
             np.zeros(most),
             np.zeros(most),
+            np.zeros(most),
             np.full((count, count), np.inf, np.float32),
         )
         _draw_ways(state, hops, self._pairs)
         _measure_travel(hops)
         return hops
+
+    def set_tolls(self, hops: Hops, noise: Floats, traffic: Traffic | None) -> None:
+        """Charge for the hops that the LP shuns. Noise makes the estimate err differently on each try."""
+        hops.toll[:] = noise
+        if traffic is not None:
+            count = hops.first[-1]
+            ever, for_good = traffic.disuse(np.repeat(self.sources, np.diff(hops.first)), hops.goal[:count])
+            hops.toll[:count] += _TOLL_IF_SHUNNED * ever
+            hops.parting_toll[:count] = _PARTING_TOLL_IF_SHUNNED * for_good
 
 
 def _worth_of_rooms(state: State) -> Floats:

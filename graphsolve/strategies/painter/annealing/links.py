@@ -91,6 +91,7 @@ def lay(
         for hop in range(hops.first[row], hops.first[row + 1]):
             other = hops.goal[hop]
             total = cost[source] + (_TRESPASS if 0 <= links.place[other] < link else 0.0)
+            total += hops.parting_toll[hop] if source == origin else 0.0
             limit = min(most - ahead[hops.row[other]], cost[other] or np.inf)
             if total + hops.waste[hop] >= limit:
                 continue

@@ -40,6 +40,7 @@ class TreeSearch:
             node, self._seed = parent.child(limits), self._seed + 1
             if (choice := node.tighten(self._seed)) is None:
                 continue
+            self._root.on_choice(node.trips.take(choice.columns), choice.used)
             if choice.is_whole:
                 columns = np.repeat(choice.columns, choice.used.round().astype(int))
                 if (ordered := in_walking_order(node.trips.take(columns))) is not None:

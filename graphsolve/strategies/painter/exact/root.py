@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 
 import numpy as np
@@ -14,6 +14,7 @@ from graphsolve.encodings.painter.trips.cuts import broken_cuts
 from graphsolve.encodings.painter.trips.model import TripModel
 from graphsolve.encodings.painter.trips.pricing import TOLERANCE, USUAL_WORK, Priced, list_trips, price
 from graphsolve.strategies.painter.exact.relaxation import Point, Relaxation
+from graphsolve.tasks.weights import Floats
 
 _FEW_RIVALS = 2
 # What an LP costs, in the units of pricing's work. Where pricing costs more, rounds matter more than rows.
@@ -26,10 +27,20 @@ _PATIENCE, _LEAST_GAIN = 5, 0.03
 
 
 class Root:
-    """The LP at the root of the search. `bound` is the best proved so far, in moves."""
+    """The LP at the root of the search. `bound` is the best proved so far, in moves.
 
-    def __init__(self, model: TripModel, walk: Sequence[int], work: int = USUAL_WORK) -> None:
+    `on_choice` hears of each solution, here and in the tree, that few further trips could improve.
+    """
+
+    def __init__(
+        self,
+        model: TripModel,
+        walk: Sequence[int],
+        work: int = USUAL_WORK,
+        on_choice: Callable[[Trips, Floats], None] = lambda *_: None,
+    ) -> None:
         self.model, self.bound, self._work = model, 0.0, work
+        self.on_choice = on_choice
         self.rows, self.trips = model.rows.take(np.arange(0)), model.ends.take(np.arange(0))
         # No plan worth finding has more trips than this one has steps, besides the opening and the final one.
         self._most_trips = len(walk) + 1
@@ -63,9 +74,11 @@ class Root:
             if savings < nearly and not stalled:
                 values.append(point.value)
                 chosen = point.used > 1e-6
+                trips, used = self.trips.take(chosen), point.used[chosen]
+                self.on_choice(trips, used)
                 cuts = broken_cuts(
-                    self.trips.take(chosen),
-                    point.used[chosen],
+                    trips,
+                    used,
                     model.is_source,
                     model.rooms,
                     round_number,
