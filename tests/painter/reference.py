@@ -5,7 +5,7 @@ from itertools import combinations, product
 
 from graphsolve.tasks.painter import Painter
 
-SHAPES = ("sparse", "tree", "dense", "path", "one source", "many sources", "cycle")
+SHAPES = ("sparse", "tree", "dense", "path", "one source", "many sources", "cycle", "non-planar")
 
 
 def literal_optimum(problem):
@@ -84,6 +84,8 @@ def small_problem(seed, rooms, shape=None):
     edges += chance.sample(pairs, min(extra, len(pairs)))
     if shape == "cycle":
         edges.append((names[0], names[-1]))
+    if shape == "non-planar":
+        edges += product(names[:3], names[3:6])
     count = {"one source": 1, "many sources": (rooms + 1) // 2}.get(shape, chance.randint(1, 1 + rooms // 4))
     sources = chance.sample(range(rooms), count)
     return Painter(rooms, edges, chance.choice([sources[0], chance.randrange(rooms)]), sources)

@@ -2,22 +2,21 @@
 
 import random
 from collections import Counter
-from functools import cache
 from itertools import islice
 
 import numpy as np
 import pytest
 
-from graphsolve.encodings.painter.trips import cuts, ordering
+from graphsolve.encodings.painter.trips import cuts, ordering, pricing
 from graphsolve.encodings.painter.trips.columns import FINISHES, LENGTH, NOWHERE, PAIRS, Trips, packed
 from graphsolve.encodings.painter.trips.model import TripModel
 from graphsolve.encodings.painter.trips.pricing import list_trips, price
-from graphsolve.encodings.painter.trips.sequencing import explain, in_walking_order
+from graphsolve.encodings.painter.trips.sequencing import in_walking_order
 from graphsolve.encodings.painter.walks import plan_from_walk
 from graphsolve.search import Search
 from graphsolve.settings import Settings
 from graphsolve.strategies.painter import begin
-from graphsolve.strategies.painter.exact import branching, node
+from graphsolve.strategies.painter.exact import branching, node, root as root_module
 from graphsolve.strategies.painter.exact.root import Root
 from graphsolve.strategies.painter.first_plan import Districts
 from graphsolve.strategies.painter.proving import proving_steps
@@ -41,11 +40,6 @@ def crowded_problem(seed, rooms):
     return Painter.generate(rooms, seed, sources=3 + seed % 4, density=0.15)
 
 
-@cache
-def crowded_optima():
-    return [(problem, optimum(problem)) for problem in (crowded_problem(seed, 12) for seed in range(120))]
-
-
 def random_feasible_walk(problem, chance):
     walk, unseen = [problem.start], set(range(problem.rooms)) - {problem.start}
     while unseen or not problem.is_source[walk[-1]]:
@@ -55,11 +49,51 @@ def random_feasible_walk(problem, chance):
     return repair(walk, problem.is_source, [False] * problem.rooms)
 
 
-def test_every_shape_is_proved_at_the_exhaustive_optimum():
-    for problem in small_problems(1000, 9):
-        search, expected = prove(problem), optimum(problem)
+@pytest.fixture
+def fired(monkeypatch):
+    """The rules that have come into play since it was last cleared."""
+    rules = set()
+
+    def watch(module, name, rules_of):
+        function = getattr(module, name)
+
+        def watched(*arguments, **options):
+            rules.update(rules_of(result := function(*arguments, **options)))
+            return result
+
+        monkeypatch.setattr(module, name, watched)
+
+    for module in (root_module, node):
+        watch(
+            module,
+            "broken_cuts",
+            lambda rows: ("odd set" if kind == PAIRS else "cluster" for kind in rows.kinds),
+        )
+    watch(node, "broken_orders", lambda found: (type(cut).__name__ for cut in found))
+    watch(branching, "explain", lambda _: ["conflict"])
+    watch(branching, "fractional_features", lambda _: ["branching"])
+    watch(root_module, "list_trips", lambda _: ["listing"])
+    watch(pricing, "_undominated", lambda kept: ["replaceable"] * (not kept.all()))
+    watch(node.Node, "tighten", lambda choice: ["pruning"] * (choice is None))
+    return rules
+
+
+def prove_each(cases, fired):
+    """Hold each proof against the optimum, and count the problems on which each rule fired."""
+    seen = Counter()
+    for problem, expected in cases:
+        fired.clear()
+        search = prove(problem)
         assert (search.objective, search.bound) == (expected, expected)
         assert (search.infeasible is not None) == (expected is None)
+        seen.update(fired)
+    return seen
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_shape_is_proved_at_the_exhaustive_optimum(seed, fired):
+    seen = prove_each(((problem, optimum(problem)) for problem in small_problems(1000, 10, seed)), fired)
+    assert min(seen[rule] for rule in ("cluster", "odd set", "listing", "replaceable")) >= 80
 
 
 @pytest.mark.parametrize("backend", ["ilp", "cpsat", "sat"])
@@ -73,26 +107,16 @@ def test_named_back_ends_finish_the_list_of_trips(backend):
     assert finished_by_solver > 10
 
 
-@pytest.mark.parametrize("with_order_cuts", [True, False])
-def test_order_cuts_and_conflicts_each_keep_the_optimum(monkeypatch, with_order_cuts):
-    """Without the cuts on walking order, the conflicts must do their work."""
-    seen = Counter()
-
-    def orders(*arguments):
-        found = ordering.broken_orders(*arguments) if with_order_cuts else []
-        seen.update(type(cut).__name__ for cut in found)
-        return found
-
-    def conflict(*arguments):
-        seen["conflict"] += 1
-        return explain(*arguments)
-
-    monkeypatch.setattr(node, "broken_orders", orders)
-    monkeypatch.setattr(branching, "explain", conflict)
-    for problem, expected in crowded_optima():
-        search = prove(problem)
-        assert search.objective == search.bound == expected
-    assert seen["FirstEntry" if with_order_cuts else "conflict"] >= 3
+def test_each_rule_on_walking_order_keeps_the_optimum(monkeypatch, fired):
+    """Each rule is the last resort of the one before it, and must do its work when that is switched off."""
+    problems = [crowded_problem(seed, 9 + seed % 3) for seed in range(1000)]
+    cases = [(problem, optimum(problem)) for problem in problems]
+    seen = prove_each(cases, fired)
+    assert seen["FirstEntry"] >= 60 and seen["pruning"] >= 20
+    monkeypatch.setattr(ordering, "broken_first_entries", lambda *_: [])
+    assert prove_each(cases, fired)["Precedence"] >= 25
+    monkeypatch.setattr(node, "broken_orders", lambda *_: [])
+    assert prove_each(cases, fired)["conflict"] >= 8
 
 
 def test_no_cut_removes_a_plan(monkeypatch):
@@ -136,13 +160,16 @@ def test_pricing_and_listing_miss_no_trip():
         model = TripModel(problem)
         every = list_trips(model, model.rows, np.zeros(model.rows.size), 3 * problem.rooms, 10**6)
         root = Root(model, Districts(problem).first_walk())
-        for _ in islice(root.rounds(), 12):
+        for _ in islice(root.rounds(), 30):
             duals = root.lp.solve().duals
             costs = every.fields[:, LENGTH] - root.rows.over(every) @ duals
-            assert price(model, root.rows, duals).costs.min(initial=0) == pytest.approx(
-                min(0, costs.min()), abs=1e-5
-            )
-            assert list_trips(model, root.rows, duals, 1.37, 10**6).size == (costs <= 1.37).sum()
+            least = min(0, costs.min())
+            assert price(model, root.rows, duals).costs.min(initial=0) == pytest.approx(least, abs=1e-5)
+            for threshold in (0.37, 1.37):
+                listed = list_trips(model, root.rows, duals, threshold, 10**6)
+                found = listed.fields[:, LENGTH] - root.rows.over(listed) @ duals
+                assert (found <= threshold + least).sum() == (costs <= threshold + least).sum()
+                assert (found <= threshold).all()
 
 
 def test_renumbering_the_rooms_keeps_the_optimum():

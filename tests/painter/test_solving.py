@@ -9,19 +9,23 @@ import pytest
 
 import graphsolve
 from graphsolve.encodings.painter import colouring
+from graphsolve.encodings.painter.trips.model import TripModel
 from graphsolve.encodings.painter.walks import plan_from_walk
 from graphsolve.search import Search
 from graphsolve.settings import SOLVERS, Settings
 from graphsolve.strategies.painter import begin
 from graphsolve.strategies.painter.annealing.annealer import Annealer
+from graphsolve.strategies.painter.annealing.race import race
 from graphsolve.strategies.painter.annealing.state import Floor
 from graphsolve.strategies.painter.annealing.stretches import Stretches
 from graphsolve.strategies.painter.first_plan import Districts
 from graphsolve.strategies.painter.improving import improving_steps
 from graphsolve.strategies.painter.neighbourhoods import Neighbourhoods
+from graphsolve.strategies.painter.traffic import Traffic
 from graphsolve.strategies.painter.warm import warm
 from graphsolve.tasks.painter import Painter
 from tests.painter.reference import (
+    SHAPES,
     infeasible_problems,
     literal_optimum,
     optimum,
@@ -89,6 +93,26 @@ def test_every_walk_of_the_annealer_is_a_plan_and_most_are_shortest():
         lengths = [length(problem, trial) for trial in (walk, *islice(annealer.refinements(walk), 8))]
         shortest += min(lengths) == optimum(problem)
     assert shortest > 0.9 * len(problems)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_walk_of_a_race_is_a_plan_with_or_without_traffic(shape):
+    problem = next(filter(colouring.quick_colouring, (small_problem(seed, 40, shape) for seed in range(99))))
+    first, annealer = Districts(problem).first_walk(), Annealer(whole_floor(problem), 0)
+    walks = race(annealer, np.array(first), problem.rooms)
+    lengths = [length(problem, walk) for walk in islice(walks, 40)]
+    trips = TripModel(problem).trips_of(first)
+    annealer.traffic = Traffic.of(trips, np.ones(trips.size))
+    lengths += [length(problem, walk) for walk in islice(walks, 60)]
+    assert min(lengths) <= length(problem, first)
+
+
+def test_traffic_tells_hops_apart_by_direction_and_by_closing():
+    traffic = Traffic(
+        np.array([[0, 5, 1, 2, 1, 3], [5, 7, 3, 4, 0, 3], [5, 7, 3, 6, 0, 3]]), np.array([1, 0.1, 0.1])
+    )
+    ever, for_good = traffic.disuse(np.array([0, 5, 5]), np.array([5, 0, 7]))
+    assert ever.tolist() == [0, 1, 0.5] and for_good.tolist() == [0, 1, 1]
 
 
 @pytest.mark.parametrize("shape", ["sparse", "tree", "path", "one source", "many sources"])

@@ -2,7 +2,8 @@
 
 Labels grow backwards in time from the destination, so that a trip meets each room that it paints before it
 crosses it. A label's marks are the rows whose reward it has lost by crossing their rooms. One label dominates
-another at the same place if it is shorter by at least the rewards that only it has lost.
+another at the same place if it is shorter by at least the rewards that only it has lost. To list trips, it must
+be shorter by the threshold on top, or else cross no room that the other avoids.
 """
 
 from __future__ import annotations
@@ -25,7 +26,7 @@ from graphsolve.jit import compiled, inlined
 from graphsolve.tasks.weights import Floats, Ints
 
 TOLERANCE = 1e-7
-_MAX_LABELS = 60_000
+_MAX_LABELS = 250_000
 # A search gives up after so much work, which takes about two seconds.
 USUAL_WORK = 200_000_000
 # Of a label: where it is, how far it has come, the label before it, and the next older one at its room.
@@ -57,7 +58,10 @@ def price(
 def list_trips(
     model: TripModel, rows: Rows, duals: Floats, threshold: float, most: int, work: int = USUAL_WORK
 ) -> Trips | None:
-    """Return every irreplaceable trip up to a reduced cost, or None if they are too many."""
+    """Return the irreplaceable trips up to a reduced cost, or None if they are too many.
+
+    Where `price` finds a trip for a room, the threshold for that room may count from that trip's cost.
+    """
     trips, _, complete, _ = _search(model, rows, duals, threshold + TOLERANCE, most, _MAX_LABELS, work)
     if not complete:
         return None
@@ -128,6 +132,7 @@ def _label(
         for word in range(words):
             of_sources[word] |= member[source, word]
     threshold, listed, complete = costs[0], 0, True
+    margin = threshold if listing else 0.0
     for rank, destination in enumerate(sources):
         crossed[:] = 0
         _put(labels, marks, 0, int(destination), 0, -1, -1, crossed)
@@ -145,7 +150,7 @@ def _label(
             for word in range(words):
                 # With both rooms chosen, only their rewards and the origin's can still be lost.
                 last = member[first, word] | member[second, word] | of_sources[word]
-                at_stake[word] = last if stage == 2 and not listing else ~np.uint64(0)
+                at_stake[word] = last if stage == 2 else ~np.uint64(0)
             label = stages[stage, _BEGIN] - 1
             while label + 1 < size:
                 label += 1
@@ -164,7 +169,7 @@ def _label(
                 for arc in range(first_arc[room], first_arc[room + 1]):
                     other = head[arc]
                     count = _beaten(
-                        labels, marks, newest[stage, other], steps, crossed, at_stake, rewards, listing
+                        labels, marks, newest[stage, other], steps, crossed, at_stake, rewards, margin
                     )
                     work -= 2 + abs(count)
                     if size == _MAX_LABELS or work < 0:
@@ -208,17 +213,20 @@ def _beaten(
     crossed: Bits,
     at_stake: Bits,
     rewards: Floats,
-    strict: bool,
+    margin: float,
 ) -> int:
     """Count a room's labels, and return the count negated as soon as one dominates the new label."""
     count = 0
     while rival >= 0:
-        lead, count = float(steps - labels[rival, _STEPS]), count + 1
+        lead, count, lost_any = float(steps - labels[rival, _STEPS]), count + 1, False
         for word in range(len(crossed)):
-            lost = marks[rival, word] & ~crossed[word] & at_stake[word]
+            lost = marks[rival, word] & ~crossed[word]
             if lost and lead >= 0:
-                lead = -1.0 if strict else lead - worth(lost, word, rewards)
-        if lead >= 0:
+                lead, lost_any = (
+                    lead - worth(lost & at_stake[word], word, rewards) if lead >= margin else -1.0,
+                    True,
+                )
+        if lead >= (margin if lost_any else 0):
             return -count
         rival = labels[rival, _RIVAL]
     return count
