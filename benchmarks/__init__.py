@@ -5,6 +5,7 @@ This module holds what they share. Batches of solves go through `graphsolve.benc
 
 from __future__ import annotations
 
+import csv
 import os
 import signal
 import subprocess
@@ -36,6 +37,11 @@ def data_folder() -> Path:
     if not folder or not Path(folder).is_dir():
         sys.exit("set GRAPHSOLVE_DATA to the folder of benchmark instances")
     return Path(folder)
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    """Return the rows of one of the data's tables."""
+    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
 
 
 def time_command(*command: object, limit: float | None = None, folder: Path | None = None) -> Timing:

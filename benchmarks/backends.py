@@ -7,14 +7,13 @@ python -m benchmarks.backends helped   the same with help
 
 from __future__ import annotations
 
-import csv
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 
-from benchmarks import data_folder, log_progress, print_table
+from benchmarks import data_folder, log_progress, print_table, read_rows
 from graphsolve import bench
 from graphsolve.settings import SOLVERS, usable_cores
 
@@ -22,8 +21,7 @@ Row = dict[str, Any]
 
 
 def _table(path: Path) -> dict[str, dict[str, str]]:
-    with path.open(newline="") as stream:
-        return {row["file"]: row for row in csv.DictReader(stream)}
+    return {row["file"]: row for row in read_rows(path)}
 
 
 def _run(

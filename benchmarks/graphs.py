@@ -5,14 +5,13 @@ published optimum, or a run that fails, gives exit status 1.
 """
 
 import argparse
-import csv
 import sys
 from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from benchmarks import data_folder, log_progress, print_table
+from benchmarks import data_folder, log_progress, print_table, read_rows
 from graphsolve import bench
 from graphsolve.tasks.registry import TASKS
 
@@ -37,7 +36,7 @@ def instances(wanted: list[str]) -> list[Instance]:
             peers[row["file"]][row.get("peer", TEXTBOOK)] = float(row["seconds"])
     found = [
         Instance(row["task"], path, int(row["optimum"]) if row["optimum"] else None, peers[path.name])
-        for row in _rows(data / "optima.csv")
+        for row in read_rows(data / "optima.csv")
         if (path := data / row["file"])
         and row["task"] != "shortest-path"  # Its file names no ends, so it has no optimum.
         and (
@@ -46,10 +45,6 @@ def instances(wanted: list[str]) -> list[Instance]:
         )
     ]
     return found or sys.exit(f"no instance fits {' '.join(wanted)}")
-
-
-def _rows(path: Path) -> list[dict[str, str]]:
-    return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
 
 
 def _is_close(objective: float | None, optimum: int) -> bool:

@@ -1,7 +1,8 @@
 """The painter challenge by whole commands on all cores: lengths, proofs, bounds and limits.
 
 python -m benchmarks.painter           every part below, in about 15 minutes
-python -m benchmarks.painter auto      the 107 problems and the extra shapes
+python -m benchmarks.painter auto      the 107 problems
+python -m benchmarks.painter extra     eight problems of other shapes
 python -m benchmarks.painter cpsat     the 107 with a named back end (ilp, sat, asp and pddl work too)
 python -m benchmarks.painter limits    small, huge and hurried runs, the first run after installing, verifying
 python -m benchmarks.painter fresh     newly generated problems, and the challenge's with rooms renumbered
@@ -9,7 +10,6 @@ python -m benchmarks.painter fresh     newly generated problems, and the challen
 
 from __future__ import annotations
 
-import csv
 import json
 import os
 from pathlib import Path
@@ -20,7 +20,7 @@ import click
 import numpy as np
 
 import graphsolve
-from benchmarks import GRAPHSOLVE, data_folder, log_progress, print_table, time_command
+from benchmarks import GRAPHSOLVE, data_folder, log_progress, print_table, read_rows, time_command
 from graphsolve import bench
 from graphsolve.encodings.painter.walks import plan_from_walk, walk_of
 from graphsolve.formats import problem_text, solution_text
@@ -30,9 +30,7 @@ Row = dict[str, Any]
 
 
 def _table(path: Path) -> dict[Path, dict[str, int]]:
-    with path.open(newline="") as stream:
-        rows = list(csv.DictReader(stream))
-    return {path.with_name(row.pop("file")): {key: int(row[key]) for key in row} for row in rows}
+    return {path.with_name(row.pop("file")): {key: int(row[key]) for key in row} for row in read_rows(path)}
 
 
 def _run(paths: list[Path], backend: str, seconds: float) -> list[Row]:
@@ -133,21 +131,22 @@ def _limits(scratch: Path) -> None:
 
 
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice([*BACKENDS, "limits", "fresh"]))
+@click.argument("parts", nargs=-1, type=click.Choice([*BACKENDS, "extra", "limits", "fresh"]))
 @click.option("--time-limit", default=10.0, help="For all parts but limits.")
 @click.option(
     "--rooms", type=(int, int), default=(1, 1000), help="Only the problems from one size to another."
 )
 def main(parts: tuple[str, ...], time_limit: float, rooms: tuple[int, int]) -> None:
-    for part in parts or ("auto", "cpsat", "limits", "fresh"):
+    for part in parts or ("auto", "extra", "cpsat", "limits", "fresh"):
         with TemporaryDirectory() as scratch:
             if part == "limits":
                 _limits(Path(scratch))
             elif part == "fresh":
                 _fresh(Path(scratch), time_limit)
+            elif part == "extra":
+                _lengths("painter-extra", "auto", time_limit, rooms)
             else:
-                for folder in ("painter", "painter-extra") if part == "auto" else ("painter",):
-                    _lengths(folder, part, time_limit, rooms)
+                _lengths("painter", part, time_limit, rooms)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ whole command, but not the export. Every plan is decoded and verified.
 from __future__ import annotations
 
 import argparse
-import csv
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
@@ -16,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import graphsolve
-from benchmarks import Timing, data_folder, print_table, time_command
+from benchmarks import Timing, data_folder, print_table, read_rows, time_command
 from graphsolve.bench.scores import quality
 from graphsolve.encodings import encode
 from graphsolve.encodings.base import PlanningEncoding, Request
@@ -105,8 +104,9 @@ def main() -> None:
     parser.add_argument("--max-rooms", type=int, default=sys.maxsize, help="leave out larger problems")
     options = parser.parse_args()
     folder = data_folder() / "painter"
-    with (folder / "reference.csv").open() as stream:
-        listed = [entry for entry in csv.DictReader(stream) if int(entry["rooms"]) <= options.max_rooms]
+    listed = [
+        entry for entry in read_rows(folder / "reference.csv") if int(entry["rooms"]) <= options.max_rooms
+    ]
     total, rows = sum(int(entry["copies"]) for entry in listed), []
     for name, peer in PEERS.items():
         if peer.library.version is None:

@@ -5,7 +5,6 @@ elkai (`pip install elkai`) does one run and proves nothing. `auto` has 10 s unl
 
 from __future__ import annotations
 
-import csv
 import sys
 import time
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any
 import numpy as np
 
 import graphsolve
-from benchmarks import data_folder, print_table
+from benchmarks import data_folder, print_table, read_rows
 from graphsolve.tasks.solutions import Tour
 
 
@@ -35,12 +34,11 @@ def compare(path: Path, optimum: int) -> list[Any]:
 
 
 if __name__ == "__main__":
-    with (data_folder() / "optima.csv").open(encoding="utf-8") as file:
-        optima = {
-            data_folder() / row["file"]: row["optimum"]
-            for row in csv.DictReader(file)
-            if row["task"] == "tsp"
-        }
+    optima = {
+        data_folder() / row["file"]: row["optimum"]
+        for row in read_rows(data_folder() / "optima.csv")
+        if row["task"] == "tsp"
+    }
     print_table(
         ["instance", "elkai: % over", "seconds", "auto: % over", "found at", "status"],
         [

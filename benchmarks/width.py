@@ -7,7 +7,6 @@ are in `benchmarks.large`.
 from __future__ import annotations
 
 import argparse
-import csv
 import multiprocessing
 import statistics
 import sys
@@ -23,7 +22,7 @@ from typing import Any
 import numpy as np
 
 import graphsolve
-from benchmarks import GRAPHSOLVE, data_folder, print_table, time_command
+from benchmarks import GRAPHSOLVE, data_folder, print_table, read_rows, time_command
 from graphsolve import bench, formats
 from graphsolve.encodings import Impossible, Request, encode
 from graphsolve.errors import UnsupportedError
@@ -245,11 +244,10 @@ def public_problems() -> dict[str, list[tuple[str, Any]]]:
     """Return the public instances by task, those with the most edges first."""
     data, problems = data_folder(), defaultdict(list)
     for table in (data / "optima.csv", data / "painter" / "reference.csv"):
-        with table.open(newline="") as stream:
-            for row in csv.DictReader(stream):
-                if row.get("task") != "shortest-path":  # Its file names no ends.
-                    problem = graphsolve.read(table.parent / row["file"], row.get("task"))
-                    problems[problem.task].append((Path(row["file"]).name, problem.anonymous()))
+        for row in read_rows(table):
+            if row.get("task") != "shortest-path":  # Its file names no ends.
+                problem = graphsolve.read(table.parent / row["file"], row.get("task"))
+                problems[problem.task].append((Path(row["file"]).name, problem.anonymous()))
 
     def size(entry: tuple[str, Any]) -> int:
         problem = entry[1]
