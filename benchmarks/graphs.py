@@ -31,7 +31,7 @@ def instances(wanted: list[str]) -> list[Instance]:
     """Return those of `optima.csv` whose task is wanted or whose path holds a wanted text, or else all."""
     data = data_folder()
     peers: dict[str, dict[str, float]] = defaultdict(dict)
-    for row in [*_rows(data / "textbook-cpsat.csv"), *_rows(data / "specialists.csv")]:
+    for row in [*read_rows(data / "textbook-cpsat.csv"), *read_rows(data / "specialists.csv")]:
         if row["proved"] == "1":
             peers[row["file"]][row.get("peer", TEXTBOOK)] = float(row["seconds"])
     found = [

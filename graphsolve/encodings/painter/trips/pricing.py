@@ -2,8 +2,8 @@
 
 Labels grow backwards in time from the destination, so that a trip meets each room that it paints before it
 crosses it. A label's marks are the rows whose reward it has lost by crossing their rooms. One label dominates
-another at the same place if it is shorter by at least the rewards that only it has lost. To list trips, it must
-be shorter by the threshold on top, or else cross no room that the other avoids.
+another at the same place if it is shorter by at least the rewards that only it has lost. To list trips, it
+must be shorter by the threshold on top, or else cross no room that the other avoids.
 """
 
 from __future__ import annotations

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from graphsolve.jit import compiled, inlined
 from graphsolve.strategies.painter.annealing.state import State, below
 from graphsolve.strategies.painter.traffic import Traffic
+from graphsolve.tasks.arrays import distinct
 from graphsolve.tasks.weights import Floats, Ints
 
 _WAYS_TRIED = 8
@@ -55,7 +56,7 @@ class Survey:
         close = np.column_stack([np.repeat(self.sources, near.shape[1]), near[self.sources].ravel()])
         pairs = np.concatenate([near[edges, 0], close])
         pairs = pairs[pairs[:, 0] != pairs[:, 1]]
-        keys = np.unique(np.concatenate([pairs, pairs[:, ::-1]]) @ [rooms, 1])
+        keys = distinct(np.concatenate([pairs, pairs[:, ::-1]]) @ [rooms, 1])
         self._pairs = np.column_stack(np.divmod(keys, rooms))
         self._worth = _worth_of_rooms(state)
 

@@ -10,7 +10,7 @@ from graphsolve.strategies.painter.annealing.annealer import PROPOSALS_PER_STEP,
 from graphsolve.strategies.painter.annealing.walks import Walk
 
 # Proposals a room: for a fair plan at once, for each later start, and for the first round that follows it.
-_FIRST_EFFORT, _START_EFFORT, _ROUND_EFFORT = 150, 500, 2000
+_FIRST_EFFORTS, _START_EFFORT, _ROUND_EFFORT = (30, 150), 500, 2000
 # One walk in so many goes on to the next round, which is so many times as long.
 _RIVALS, _GROWTH = 3, 3
 
@@ -23,7 +23,8 @@ class _Entry:
 
 def race(annealer: Annealer, walk: Walk, rooms: int) -> Iterator[Walk]:
     """Yield a walk for each step of work, without end. A start's order of sources changes little later on."""
-    yield (walk := annealer.afresh(walk, _FIRST_EFFORT))
+    for effort in _FIRST_EFFORTS:
+        yield (walk := annealer.afresh(walk, effort))
     rounds: list[list[_Entry]] = [[]]
     while True:
         number, entry = _next_up(rounds)
