@@ -34,7 +34,8 @@ class _Schedule(NamedTuple):
     cold: float
 
 
-_FRESH_ORDER, _NEARBY_ORDER = _Schedule(600, 2.2, 0.14), _Schedule(20, 1.0, 1.0)
+_FRESH_ORDER, _NEARBY_ORDER = _Schedule(600, 2.4, 0.14), _Schedule(20, 1.0, 1.0)
+_MILD = 0.8
 _WHOLE_WALK, _AFTER_NEW_LINKS = _Schedule(0, 0.6, 0.1), _Schedule(130, 0.55, 0.1)
 # Rooms, schedule and share of the work. Small hot regions change links. In large cool ones, trips that waste
 # a move can drift until they meet and cancel.
@@ -75,7 +76,12 @@ class Annealer:
         """Choose a new order of the sources, and anneal the whole walk with so many proposals a room."""
         self._hops = self._survey.hops()
         self._draw_tolls(_NOISE)
-        order = self._reordered(walk, _FRESH_ORDER._replace(effort=min(2 * effort, _FRESH_ORDER.effort)), -1)
+        # A hot order forgets its start, and among many sources does not settle again in time.
+        proposals = min(2 * effort, _FRESH_ORDER.effort)
+        hot = self._random.uniform(
+            _MILD, _MILD + (_FRESH_ORDER.hot - _MILD) * proposals / _FRESH_ORDER.effort
+        )
+        order = self._reordered(walk, _Schedule(proposals, hot, _FRESH_ORDER.cold), -1)
         trial, _ = self._relinked(walk, order, order)
         return self._annealed(trial, self._rooms, _WHOLE_WALK._replace(effort=effort), walk)
 

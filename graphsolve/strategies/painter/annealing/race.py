@@ -26,10 +26,11 @@ def race(annealer: Annealer, walk: Walk, rooms: int) -> Iterator[Walk]:
     for effort in _FIRST_EFFORTS:
         yield (walk := annealer.afresh(walk, effort))
     rounds: list[list[_Entry]] = [[]]
+    best = walk
     while True:
         number, entry = _next_up(rounds)
         if entry is None:
-            walk = annealer.afresh(walk, _START_EFFORT)
+            walk = annealer.afresh(best, _START_EFFORT)
             yield from [walk] * (1 + 2 * _START_EFFORT * rooms // PROPOSALS_PER_STEP)
         else:
             walk, entry.promoted = entry.walk, True
@@ -37,6 +38,7 @@ def race(annealer: Annealer, walk: Walk, rooms: int) -> Iterator[Walk]:
         for trial in islice(annealer.refinements(walk), steps):
             walk = min(trial, walk, key=len)
             yield walk
+        best = min(walk, best, key=len)
         rounds += [[]] * (number == len(rounds))
         rounds[number].append(_Entry(walk))
 
