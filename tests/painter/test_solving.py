@@ -107,6 +107,13 @@ def test_every_walk_of_a_race_is_a_plan_with_or_without_traffic(shape):
     assert min(lengths) <= length(problem, first)
 
 
+def test_a_hub_between_hundreds_of_sources_gets_a_bounded_search_for_an_order():
+    problem = Painter(300, [(0, room) for room in range(1, 300)], 0, list(range(1, 300, 2)))
+    first, annealer = Districts(problem).first_walk(), Annealer(whole_floor(problem), 0)
+    assert length(problem, annealer.afresh(np.array(first), 30)) <= length(problem, first)
+    assert annealer._work < 1_000_000
+
+
 def test_traffic_tells_hops_apart_by_direction_and_by_closing():
     traffic = Traffic(
         np.array([[0, 5, 1, 2, 1, 3], [5, 7, 3, 4, 0, 3], [5, 7, 3, 6, 0, 3]]), np.array([1, 0.1, 0.1])

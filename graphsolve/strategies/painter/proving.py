@@ -25,8 +25,8 @@ from graphsolve.tasks.painter import Painter, Plan
 ROOT_LP, BRANCH_AND_CUT = "trip-lp", "branch-and-cut"
 
 _MOST_TRIPS, _MOST_COEFFICIENTS = 200_000, 150_000_000
-# In a long run, one search for trips may take about a fifth of the time.
-_WORK_PER_SECOND = 20_000_000
+# One search for trips may take about half of the time.
+_WORK_PER_SECOND = 50_000_000
 
 
 def proving_steps(problem: Painter, search: Search[Plan]) -> Iterator[None]:

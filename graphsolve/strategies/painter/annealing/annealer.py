@@ -35,6 +35,7 @@ class _Schedule(NamedTuple):
 
 
 _FRESH_ORDER, _NEARBY_ORDER = _Schedule(600, 2.4, 0.14), _Schedule(20, 1.0, 1.0)
+# A hot order forgets its start, and among many sources does not settle again in time. Some starts are mild.
 _MILD = 0.8
 _WHOLE_WALK, _AFTER_NEW_LINKS = _Schedule(0, 0.6, 0.1), _Schedule(130, 0.55, 0.1)
 # Rooms, schedule and share of the work. Small hot regions change links. In large cool ones, trips that waste
@@ -47,9 +48,8 @@ _REGIONS = (
     (160, _Schedule(120, 0.4, 0.12), 0.7),
     (500, _Schedule(400, 0.27, 0.12), 1.0),
 )
-_SHARE_OF_NEW_LINKS, _SHARE_OF_NEW_ORDERS = 2.0, 1.5
-
 _SMALL_REGIONS = 3
+_SHARE_OF_NEW_LINKS, _SHARE_OF_NEW_ORDERS = 2.0, 1.5
 _NOISE, _NOISE_FOR_A_NEW_LINK = 0.6, 2.2
 _ROOMS_BESIDE_A_LINK = 8
 # A walk with new links is polished for as long as it is at most so much longer, for each 80 rooms touched.
@@ -57,7 +57,7 @@ _ALLOWANCES, _ROOMS_PER_ALLOWANCE = (5, 4, 3, 2, 2, 1, 1), 80
 _TEMPERATURE = 0.2
 # Work is counted in proposals, not seconds, so that a seed gives one answer.
 PROPOSALS_PER_STEP = 10_000
-_COST_OF_LOADING, _COST_OF_RELINKING = 500, 2000
+_COST_OF_LOADING, _COST_OF_RELINKING, _LOOKS_PER_PROPOSAL = 500, 1500, 20
 
 
 class Annealer:
@@ -70,13 +70,13 @@ class Annealer:
         self._paintable = floor.needs_paint & ~floor.is_source
         self._rooms = np.flatnonzero(self._paintable)
         self._random, self._work = np.random.default_rng(seed), 0
+        self.mean_depth = self._state["depth"][self._rooms].sum() / max(1, len(self._rooms))
         self.traffic: Traffic | None = None
 
     def afresh(self, walk: Walk, effort: int) -> Walk:
         """Choose a new order of the sources, and anneal the whole walk with so many proposals a room."""
         self._hops = self._survey.hops()
         self._draw_tolls(_NOISE)
-        # A hot order forgets its start, and among many sources does not settle again in time.
         proposals = min(2 * effort, _FRESH_ORDER.effort)
         hot = self._random.uniform(
             _MILD, _MILD + (_FRESH_ORDER.hot - _MILD) * proposals / _FRESH_ORDER.effort
@@ -160,7 +160,8 @@ class Annealer:
 
     def _relinked(self, walk: Walk, order: Order, renewed: Rooms) -> tuple[Walk, NDArray[np.bool_]]:
         """Return a feasible walk in the given order, and the rooms of the links that changed."""
-        self._work += _COST_OF_RELINKING
+        self._work += _COST_OF_RELINKING + int(self._links.looks[0]) // _LOOKS_PER_PROPOSAL
+        self._links.looks[0] = 0
         walk = self._from_first_source(walk)
         is_renewed, touched = np.zeros((2, len(self._paintable)), bool)
         is_renewed[renewed] = True

@@ -20,7 +20,7 @@ _TRESPASS = 8.0
 
 
 class Links(NamedTuple):
-    """Link i leads to the source at place i of an order. All arrays are by room."""
+    """Link i leads to the source at place i of an order. Arrays are by room."""
 
     # Of a source, or -1 if the order does without it.
     place: Ints
@@ -33,12 +33,23 @@ class Links(NamedTuple):
     hop: Ints
     came_from: Ints
     frontier: Ints
+    # One number: how many sources and hops have been looked at.
+    looks: Ints
 
 
 def new_links(rooms: int) -> Links:
     """Return the links of no order yet."""
     place, crossed_by, hop, came_from, frontier = np.full((5, rooms), -1)
-    return Links(place, crossed_by, np.zeros(rooms + 1), np.zeros(rooms), hop, came_from, frontier)
+    return Links(
+        place,
+        crossed_by,
+        np.zeros(rooms + 1),
+        np.zeros(rooms),
+        hop,
+        came_from,
+        frontier,
+        np.zeros(1, np.int64),
+    )
 
 
 @inlined
@@ -88,6 +99,7 @@ def lay(
             found = cost[goal]
             break
         row = hops.row[source]
+        links.looks[0] += size + hops.first[row + 1] - hops.first[row]
         for hop in range(hops.first[row], hops.first[row + 1]):
             other = hops.goal[hop]
             total = cost[source] + (_TRESPASS if 0 <= links.place[other] < link else 0.0)

@@ -18,6 +18,8 @@ Order = Ints
 
 # A change is dropped once the links yet to be laid would have to save more than this.
 _HOPE = 8.0
+# Where sources have very many neighbours, the schedule goes by the work done, with fewer proposals.
+_MOST_LOOKS_EACH = 1000
 
 
 @inlined
@@ -107,12 +109,16 @@ def reorder(
     """Anneal the first `movable` places of an order, stopping after so many changes."""
     trial, wastes = order.copy(), links.waste
     backbone(state, hops, links, order)
+    earlier_looks = links.looks[0]
     for proposal in range(proposals if movable > 1 else 0):
+        progress = max(proposal, (links.looks[0] - earlier_looks) / _MOST_LOOKS_EACH) / proposals
+        if progress >= 1:
+            return
         low, high = _shuffle(state, hops, links, order, movable, trial)
         if low == high:
             continue
         luck = -np.log((1 + below(state, 1 << 20)) / (1 << 20))
-        slack, last = luck * hot * (cold / hot) ** (proposal / proposals), min(high, len(order) - 1)
+        slack, last = luck * hot * (cold / hot) ** progress, min(high, len(order) - 1)
         # What the links yet to be laid could save at best.
         saving = 0.0
         for link in range(low, last + 1):

@@ -11,6 +11,8 @@ from graphsolve.strategies.painter.annealing.walks import Walk
 
 # Proposals a room: for a fair plan at once, for each later start, and for the first round that follows it.
 _FIRST_EFFORTS, _START_EFFORT, _ROUND_EFFORT = (30, 150), 500, 2000
+# Where rooms lie this near to sources, single moves change links easily, and a slow start is the best search.
+_SHALLOW, _SLOW_START_EFFORT = 2.2, 8000
 # One walk in so many goes on to the next round, which is so many times as long.
 _RIVALS, _GROWTH = 3, 3
 
@@ -26,12 +28,12 @@ def race(annealer: Annealer, walk: Walk, rooms: int) -> Iterator[Walk]:
     for effort in _FIRST_EFFORTS:
         yield (walk := annealer.afresh(walk, effort))
     rounds: list[list[_Entry]] = [[]]
-    best = walk
+    best, effort = walk, _SLOW_START_EFFORT if annealer.mean_depth < _SHALLOW else _START_EFFORT
     while True:
         number, entry = _next_up(rounds)
         if entry is None:
-            walk = annealer.afresh(best, _START_EFFORT)
-            yield from [walk] * (1 + 2 * _START_EFFORT * rooms // PROPOSALS_PER_STEP)
+            walk = annealer.afresh(best, effort)
+            yield from [walk] * (1 + (_START_EFFORT + effort) * rooms // PROPOSALS_PER_STEP)
         else:
             walk, entry.promoted = entry.walk, True
         steps = 1 + _ROUND_EFFORT * _GROWTH**number * rooms // PROPOSALS_PER_STEP
