@@ -11,6 +11,8 @@ from graphsolve.tasks.painter import Painter, Plan
 
 # An LP takes about as long as this many steps of improving for each room squared.
 _STEPS_PER_LP, _LONGEST_TURN = 1 / 8000, 100
+# A named solver may keep the thread to the end, so the plan must be good by then.
+_TURN_BEFORE_A_SOLVER = 8
 _SOLVER_SHARE = 0.4
 
 
@@ -29,8 +31,10 @@ def improve(problem: Painter, search: Search[Plan], rank: int = 0) -> None:
 def prove_and_improve(problem: Painter, search: Search[Plan]) -> None:
     """Do both in turns. Turns are counted in steps, so one thread gives one answer."""
     improving = _improving(problem, search, search.settings.seed)
+    shortest = 1 if search.settings.backend == "auto" else _TURN_BEFORE_A_SOLVER
+    turn = min(shortest + int(_STEPS_PER_LP * problem.rooms**2), _LONGEST_TURN)
     for _ in _proving(problem, search):
-        _run_out(search, islice(improving, min(1 + int(_STEPS_PER_LP * problem.rooms**2), _LONGEST_TURN)))
+        _run_out(search, islice(improving, turn))
     _run_out(search, improving)
 
 
