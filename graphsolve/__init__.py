@@ -29,6 +29,7 @@ lazy from graphsolve.errors import (
     UnsupportedError as UnsupportedError,
 )
 lazy from graphsolve.graphs.graph import Graph as Graph
+lazy from graphsolve.parallel.many import solve_many as solve_many
 lazy from graphsolve.portfolio import Method as Method, call as call
 lazy from graphsolve.runner.result import Progress as Progress, Ranked as Ranked, Result as Result
 lazy from graphsolve.search import Search as Search

@@ -4,6 +4,7 @@ import hashlib
 import os
 import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -39,6 +40,14 @@ class CodeFiles:
         """Return what was saved from the same source, or None."""
         content = self._path(key).read_bytes()
         return pickle.loads(content[len(self._stamp) :]) if content.startswith(self._stamp) else None
+
+    def is_any_current(self) -> bool:
+        """Tell whether anything was saved from the same source."""
+        for path in self._stem.parent.glob(f"{self._stem.name}.*.nbc"):
+            with suppress(OSError), path.open("rb") as file:
+                if file.read(len(self._stamp)) == self._stamp:
+                    return True
+        return False
 
     def save(self, key: str, code: Any) -> None:
         """Write the file whole or not at all."""

@@ -60,12 +60,17 @@ def _read_within_limit(stream: IO[bytes] | gzip.GzipFile, name: str) -> bytes:
     return b"".join(chunks)
 
 
+def is_stream(path: FilePath) -> bool:
+    """Tell whether a path is anything but a plain file or a place for one."""
+    return str(path).startswith(_STREAMS) or (Path(path).exists() and not Path(path).is_file())
+
+
 def write_whole(path: FilePath, content: str | bytes) -> None:
     """Write a file whole or not at all. A link is followed, and a device or pipe is written in place."""
     data = content.encode() if isinstance(content, str) else content
     target = Path(path)
     try:
-        if str(target).startswith(_STREAMS) or (target.exists() and not target.is_file()):
+        if is_stream(target):
             with target.open("ab") as stream:
                 stream.write(data)
         else:

@@ -9,12 +9,13 @@ from contextlib import suppress
 from importlib import import_module
 from numbers import Real
 from pathlib import Path
+from types import FunctionType
 from typing import Any, cast
 
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache, NullCache
-from numba.core.registry import cpu_target
+from numba.core.registry import CPUDispatcher, cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
@@ -46,6 +47,37 @@ def helper[FunctionT: Callable[..., Any]](function: FunctionT) -> FunctionT:
     return cast(FunctionT, _dispatcher(function, _nrt=False))
 
 
+def internal[FunctionT: Callable[..., Any]](function: FunctionT) -> FunctionT:
+    """Compile like `inlined`, but for compiled callers alone: a call from Python would crash.
+
+    For arguments of many arrays, the code that unpacks them takes longer to compile than the function does.
+    """
+    return cast(FunctionT, _dispatcher(function, forceinline=True, _nrt=False, no_cpython_wrapper=True))
+
+
+def is_at_hand(function: Callable[..., Any]) -> bool:
+    """Tell whether a call would not have to wait for the compiler."""
+    if numba.config.DISABLE_JIT or function.overloads:  # type: ignore[attr-defined]
+        return True
+    cache = function._cache  # type: ignore[attr-defined]
+    return isinstance(cache, _Cache) and cache.files.is_any_current()
+
+
+def interpreted[FunctionT: Callable[..., Any]](function: FunctionT) -> FunctionT:
+    """Return a compiled function, and all that it calls, as plain Python."""
+    scopes: dict[str, dict[str, Any]] = {}
+
+    def plain(source: FunctionType) -> FunctionType:
+        if source.__module__ not in scopes:
+            scope = scopes[source.__module__] = source.__globals__.copy()
+            for name, value in source.__globals__.items():
+                if isinstance(value, CPUDispatcher):
+                    scope[name] = plain(value.py_func)
+        return FunctionType(source.__code__, scopes[source.__module__])
+
+    return cast(FunctionT, np.errstate(all="ignore")(plain(function.py_func)))  # type: ignore[attr-defined]
+
+
 def load_runtime() -> None:
     """Do ahead of time what the first call of any compiled function would."""
     if not numba.config.DISABLE_JIT:
@@ -71,13 +103,14 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         self.stamps = {repr(own)}.union(
             (f"{name} = {_constant(value)}" for name, value in used.items() if _constant(value)),
             *(_STAMPS.get(id(value), ()) for value in scope.values()),
+            *(_STAMPS.get(id(cell.cell_contents), ()) for cell in function.__closure__ or ()),
         )
         if numba.config.BOUNDSCHECK:
             # Slow code gets a folder of its own, so that it never displaces the fast code.
             self._cache_path = str(Path(self.cache_path, "boundscheck"))
             Path(self.cache_path).mkdir(exist_ok=True)
         stem = Path(self.cache_path, self._impl.filename_base)
-        self._cache_file = CodeFiles(stem, digest("\n".join(sorted(self.stamps))), dumps)
+        self.files = self._cache_file = CodeFiles(stem, digest("\n".join(sorted(self.stamps))), dumps)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Numba would first import its whole compiler, which takes longer than most small solves. Finished

@@ -45,7 +45,9 @@ PROBLEMS = {
 def compiled_functions():
     for path in ROOT.glob("graphsolve/**/*.py"):
         module = ".".join(path.relative_to(ROOT).with_suffix("").parts)
-        for name in re.findall(r"^@(?:compiled|inlined|helper)\ndef (\w+)", path.read_text(), re.MULTILINE):
+        for name in re.findall(
+            r"^@(?:compiled|inlined|helper|internal)\ndef (\w+)", path.read_text(), re.MULTILINE
+        ):
             yield f"{module}.{name}"
 
 

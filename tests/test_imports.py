@@ -9,7 +9,7 @@ import pytest
 PACKAGE = Path(__file__).parents[1] / "graphsolve"
 # A part may import those in earlier rows.
 LAYERS = [
-    {"errors", "logs", "code_cache", "collector", "wording"},
+    {"errors", "logs", "code_cache", "collector", "progress", "wording"},
     {"lazy", "limits", "precision", "jit"},
     {"backends"},
     {"files", "graphs", "settings"},
@@ -23,6 +23,7 @@ LAYERS = [
     {"strategies"},
     {"runner", "testing"},
     {"api"},
+    {"parallel"},
     {"bench", "envs"},
     {"cli"},
     {"__init__", "__main__"},

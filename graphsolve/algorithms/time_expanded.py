@@ -1,12 +1,13 @@
 """Earliest arrival by Dijkstra's algorithm on a time-expanded graph (Pyrga et al. 2008)."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from graphsolve.graphs.arrays import expand, way_between
+from graphsolve.graphs.arrays import distinct, expand, way_between
 from graphsolve.graphs.weights import Ints
 from graphsolve.limits import MAX_EDGES, MAX_NODES, check_size
 from graphsolve.tasks.transit.itinerary import Itinerary, Leg
@@ -191,7 +192,19 @@ class Events:
         return [self.problem.leg(start, now, end, now + seconds)]
 
 
-def best_journey(events: Events) -> list[int] | None:
+def most_choices(problem: Transit) -> int:
+    """Bound the arcs that leave one event, for any journey with the problem's feed and walks."""
+    feed, size = problem.feed, len(problem.feed.stop_ids)
+    keys = feed.transfers.classes(feed.stops, expand(np.diff(feed.offsets))[0], arriving=False)
+    queues = np.bincount(feed.stops[np.unique(keys, return_index=True)[1]], minlength=size)
+    starts, ends = problem.changes.pairs(np.arange(size), feed.stops)
+    # A journey may start at all the stops of a station at once.
+    stations, ends = np.divmod(distinct(feed.stations[starts] * size + ends), size)
+    stays = max(Counter(before for before, _ in feed.transfers.in_seat).values(), default=1)
+    return int(np.bincount(stations, queues[ends]).max(initial=0)) + stays + 1
+
+
+def best_journey(events: Events, start: int = START) -> list[int] | None:
     """Return the events of the earliest arrival, with the fewest rides and then the least walking, if any."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
@@ -199,5 +212,5 @@ def best_journey(events: Events) -> list[int] | None:
     # A second outweighs all the rides, and a ride a day's walking. A float still holds a day's total exactly.
     weights = (events.seconds * _TIER + (events.kinds == BOARD)) * _TIER + events.walking
     graph = csr_array((weights, (events.tails, events.heads)), (len(events.times), len(events.times)))
-    parents = dijkstra(graph, indices=START, return_predecessors=True)[1]
-    return None if parents[FINISH] < 0 else way_between(START, FINISH, parents.item)
+    parents = dijkstra(graph, indices=start, return_predecessors=True)[1]
+    return None if parents[FINISH] < 0 else way_between(start, FINISH, parents.item)

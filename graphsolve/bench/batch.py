@@ -8,8 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from graphsolve import parallel
 from graphsolve.backends import Backend
-from graphsolve.bench import local
+from graphsolve.bench.errands import FileRun
 from graphsolve.bench.instances import Instance, find_instances
 from graphsolve.bench.optima import Known, Optima
 from graphsolve.bench.runs import Row, Run, run_id
@@ -17,7 +18,7 @@ from graphsolve.bench.store import load, open_store
 from graphsolve.bench.variants import Variant, configurations
 from graphsolve.errors import InputError
 from graphsolve.files import FilePath
-from graphsolve.settings import DEFAULT_TIME_LIMIT, Settings, usable_cores
+from graphsolve.settings import DEFAULT_TIME_LIMIT, Settings
 from graphsolve.tasks.registry import problem_type
 
 _MAX_RUNS = 1_000_000
@@ -78,7 +79,7 @@ def run(
     notify
         Called with remarks, such as which files were passed over.
     """
-    jobs, threads = _share_cores(jobs, threads, scheduler is not None, notify)
+    jobs, threads = parallel.share_cores(jobs, threads, scheduler is not None, notify)
     limit = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
     distinct_seeds = dict.fromkeys(seeds)
     choices = [
@@ -119,14 +120,10 @@ def run(
         notify(f"runs: {len(rows)} stored, {len(missing)} to do, {place}; threads per run: {threads}")
         if missing:
             on_progress(BatchProgress(len(rows), len(runs), None))
-            if scheduler is None:
-                endings = local.execute(_up_to_date(missing), jobs or 1)
-            else:
-                from graphsolve.bench import cluster
-
-                endings = cluster.execute(_up_to_date(missing), jobs, scheduler, notify)
-            with closing(endings):
-                for finished in endings:
+            errands = map(FileRun, _up_to_date(missing))
+            with closing(parallel.as_ended(errands, jobs, scheduler, notify)) as endings:
+                for errand, outcome in endings:
+                    finished = errand.record(outcome)
                     store.add(finished)
                     rows.append(finished.row)
                     on_progress(BatchProgress(len(rows), len(runs), finished.row))
@@ -138,22 +135,6 @@ def require_listed(optima: FilePath, known: Iterable[list[Known]]) -> None:
     """Refuse a table that lists none of the files, lest a report seem to have been checked against it."""
     if not any(known):
         raise InputError("the table lists none of the problem files", str(optima))
-
-
-def _share_cores(
-    jobs: int | None, threads: int | None, on_cluster: bool, notify: Callable[[str], object]
-) -> tuple[int | None, int]:
-    if any(count is not None and count < 1 for count in (jobs, threads)):
-        raise InputError("jobs and threads must be 1 or more")
-    if on_cluster:
-        # Dask gives a task one of a worker's threads.
-        return jobs, threads or 1
-    cores = usable_cores()
-    threads = threads or max(1, cores // (jobs or 1))
-    jobs = jobs or max(1, cores // threads)
-    if jobs * threads > cores:
-        notify(f"warning: {jobs * threads} threads on {cores} cores will distort the times")
-    return jobs, threads
 
 
 def _as_json(parameters: Mapping[str, Any]) -> dict[str, Any]:

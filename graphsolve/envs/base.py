@@ -1,28 +1,47 @@
 """What every environment has: a problem for each episode, its solution so far, and pictures."""
 
-from __future__ import annotations
-
 import copy
+import math
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Self
 
 import gymnasium
+import numpy as np
+from numpy.random import Generator
 
 from graphsolve import api
+from graphsolve.envs.remainder import Effort, Remainder
 from graphsolve.errors import InputError
 from graphsolve.graphs.weights import Mask
 from graphsolve.settings import Settings
 from graphsolve.tasks.base import Problem, Solution
-
-if TYPE_CHECKING:
-    from graphsolve.runner.result import Result
-    from graphsolve.scenes.types import Scene
-    from graphsolve.simulator.viewer import Viewer
+lazy from graphsolve.runner.result import Result
+lazy from graphsolve.scenes.types import Scene
+lazy from graphsolve.simulator.viewer import Viewer
 
 Transition = tuple[Any, float, bool, bool, dict[str, Any]]
 NOTHING_TO_DO = "this problem is solved before the first action, so it makes no episode"
+
+
+class Standing(NamedTuple):
+    """The steps taken, their rewards together, and whether the episode is solved: None while it runs."""
+
+    steps: int
+    earned: float
+    solved: bool | None
+
+
+@dataclass
+class Known:
+    """What has been worked out about one episode, and is kept until the next."""
+
+    problem: Any = None
+    result: Result[Any] | None = None
+    # The actions that had been taken when the oracle last planned, the step limit then, and its `Advice`.
+    advice: tuple[list[Any], float, Any] | None = None
 
 
 class TaskEnv(gymnasium.Env[Any, Any], ABC):
@@ -31,8 +50,8 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
     Parameters
     ----------
     problem
-        A problem, or the path of one, to play in every episode. `reset(options={"problem": ...})` gives one
-        for a single episode. The spaces follow the size of the current problem.
+        A problem or its path, a list of those, or a function that draws a problem from a NumPy generator.
+        `reset(options={"problem": ...})` gives one for a single episode.
     render_mode
         `rgb_array` or `human`.
     time_limit
@@ -44,8 +63,12 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
     # For `graphsolve play`: the action of each key, and a sentence on the controls.
     keys: Mapping[str, Any] = {}
     controls: ClassVar[str]
-    # Set where the rules of the episode may put the optimum out of reach.
-    caveat: str | None = None
+    # Whether no solution has fewer actions than the best, so that a step limit which ends that ends all.
+    best_is_shortest: ClassVar[bool] = False
+    # Whether the oracle takes less time than handing the episode to another process would.
+    plans_at_once: ClassVar[bool] = False
+    step_limit: float = math.inf
+    known: Known
     _picture_width = 768
     _bare_picture = False
 
@@ -58,14 +81,25 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
             )
         self.render_mode = render_mode
         self.time_limit = None if time_limit is None else Settings(time_limit=time_limit).time_limit
-        self._fixed = None if problem is None else self._accepted(problem)
+        self._supply = problem if problem is None or callable(problem) else self.accepted_list(problem)
         self._viewer: Viewer | None = None
         self._headless = False
+        self._set_up()
         # Loading a first episode checks the arguments and sets the spaces.
         self._next_episode({})
 
+    def _set_up(self) -> None:
+        """Work out what all episodes have in common, once the problems to play are known."""
+
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_viewer": None}
+
+    def accepted_list(self, problems: Any) -> list[Problem[Any]]:
+        """Return one problem or several as a list, each read and checked."""
+        several = isinstance(problems, Sequence) and not isinstance(problems, str | bytes)
+        if several and not problems:
+            raise InputError("the list of problems is empty")
+        return [self._accepted(problem) for problem in (problems if several else [problems])]
 
     def _accepted(self, problem: Any) -> Problem[Any]:
         if isinstance(problem, str | os.PathLike):
@@ -77,7 +111,25 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
             raise InputError("the environments take no side constraints")
         if problem.is_variant:
             raise InputError("the observation cannot show fixed edges, or any other parameter of a variant")
+        self._check(problem)
         return problem
+
+    def _check(self, problem: Any) -> None:
+        """Refuse a problem that makes no episode."""
+
+    @property
+    def varies(self) -> bool:
+        """Whether it was given more than one problem to play."""
+        return callable(self._supply) or len(self._supply or ()) > 1
+
+    def given_problem(self, rng: Generator, seed: int | None) -> Problem[Any] | None:
+        """Return the next of the problems that it was made with, if any. A seed counts through a list."""
+        source = self._supply
+        if source is None:
+            return None
+        if callable(source):
+            return self._accepted(source(rng))
+        return source[int(rng.integers(len(source))) if seed is None else seed % len(source)]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -85,17 +137,17 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
         super().reset(seed=seed)
         if seed is not None:
             self._reseeded()
-        self._next_episode(options or {})
+        self._next_episode(options or {}, seed)
         return self.restart()
 
     def _reseeded(self) -> None:
         """Draw again whatever outlasts an episode, so that the seed settles it too."""
 
-    def _next_episode(self, options: Mapping[str, Any]) -> None:
-        given = self._fixed if options.get("problem") is None else self._accepted(options["problem"])
-        self._result: Result[Any] | None = None
-        self._load(given, options)
-        self._begin()
+    def _next_episode(self, options: Mapping[str, Any], seed: int | None = None) -> None:
+        problem = options.get("problem")
+        self._load(
+            self.given_problem(self.np_random, seed) if problem is None else self._accepted(problem), options
+        )
 
     def restart(self) -> tuple[Any, dict[str, Any]]:
         """Go back to the start of the current episode, and return what `reset` did."""
@@ -104,19 +156,36 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
             self.render()
         return self._first()
 
-    def rehearsal(self) -> Self:
-        """Return a silent copy at the start of the current episode."""
+    def rehearsal(self, from_here: bool = False) -> Self:
+        """Return a silent copy, at the start of the current episode or where it stands."""
         twin = copy.copy(self)
-        twin.render_mode = None
-        twin._begin()
+        twin.render_mode = twin.spec = twin._supply = None
+        twin._detach()
+        if not from_here:
+            twin._begin()
         return twin
 
     def solve(self, time_limit: float | None = None) -> Result[Any]:
         """Return the solver's result for the current episode. A limit retries an unproved one."""
-        result = self._result
+        result = self.known.result
         if result is None or (time_limit is not None and result.stopped_by != "proof"):
-            result = self._result = api.solve(self.problem, time_limit=time_limit or self.time_limit)
+            result = self.known.result = api.solve(self.problem, time_limit=time_limit or self.time_limit)
         return result
+
+    def objective(self) -> int | float | None:
+        """Return the task's objective for a solved episode, or None if the verifier rejects its solution."""
+        objective: int | float | None = self.problem.verify(self.solution()).objective
+        return objective
+
+    @property
+    def history(self) -> list[Any] | None:
+        """The episode's actions so far, if the oracle is slow enough to go by them and reuse a plan."""
+        return None
+
+    @property
+    @abstractmethod
+    def standing(self) -> Standing:
+        """How far the episode has come."""
 
     @property
     @abstractmethod
@@ -128,8 +197,8 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
         """Return what the episode's actions have built so far, for the verifier or the simulator."""
 
     @abstractmethod
-    def actions_for(self, solution: Any) -> Iterable[Any]:
-        """Yield the actions that build a solution. Each is taken before the next is asked for."""
+    def remainder(self, effort: Effort) -> Remainder:
+        """Plan the rest of an episode that is still running."""
 
     @abstractmethod
     def action_masks(self) -> Mask:
@@ -137,11 +206,15 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
 
     @abstractmethod
     def _load(self, problem: Any, options: Mapping[str, Any]) -> None:
-        """Set what stays the same for an episode, drawing a problem if none is given."""
+        """Set `known` and begin an episode, drawing a problem if none is given."""
 
     @abstractmethod
     def _begin(self) -> None:
-        """Set what changes during an episode, always to new objects: a rehearsal shares the old ones."""
+        """Set what changes during an episode."""
+
+    @abstractmethod
+    def _detach(self) -> None:
+        """Copy whatever a step changes in place, as a rehearsal must not share it."""
 
     @abstractmethod
     def _first(self) -> tuple[Any, dict[str, Any]]:
@@ -168,8 +241,6 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
 
     def _window(self) -> Viewer | None:
         if self._viewer is None and not self._headless:
-            from graphsolve.simulator.viewer import Viewer
-
             try:
                 self._viewer = Viewer(self.spec.id if self.spec else type(self).__name__)
             except InputError as error:
@@ -182,6 +253,11 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
         if self._viewer is not None:
             self._viewer.close()
             self._viewer = None
+
+
+def mask_info(mask: Mask) -> dict[str, Any]:
+    """Return a mask under GraphEnvs' key, and as Gymnasium's `sample` takes it."""
+    return {"mask": mask.copy(), "action_mask": mask.astype(np.int8)}
 
 
 def one_of(value: Any, allowed: Iterable[Any], what: str) -> Any:

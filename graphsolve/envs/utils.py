@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphsolve.envs.graphs import GRAPH_ENVS
-from graphsolve.envs.graphs.base import STRUCTURAL_COLUMNS
+from graphsolve.envs.graphs.records import STRUCTURAL_COLUMNS
 from graphsolve.errors import InputError, UnsupportedError
 
 

@@ -20,7 +20,7 @@ Mask = NDArray[np.bool_]
 Units = NDArray[Any]
 
 # Sums of the same floats in another order must fall on the same side of a distance limit.
-_FLOAT_SLACK = 1e-9
+FLOAT_SLACK = 1e-9
 _SAMPLE = 64
 _BLOCK = 2**15
 
@@ -67,7 +67,7 @@ class WeightScale:
         """Return the most units that do not exceed a limit."""
         limit = min(limit, MAX_TOTAL_WEIGHT * 512)
         if self.denominator is None:
-            return float(limit) * (1 + _FLOAT_SLACK)
+            return float(limit) * (1 + FLOAT_SLACK)
         return min(math.floor(limit * self.denominator), MAX_TOTAL_WEIGHT * 512)
 
     def values(self, units: Units) -> Units:

@@ -1,6 +1,6 @@
-"""The program of a batch's process: `solve`, once for each order that it is sent.
+"""The program of a batch's process, which carries out one order after another.
 
-It stands outside `bench`, whose imports would count in the time of a fresh run.
+It stands outside `parallel`, whose imports would count in the time of a fresh run.
 """
 
 import os
@@ -11,15 +11,19 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphsolve import formats, logs
 from graphsolve.errors import ContradictionError, InputError, UnsupportedError
 from graphsolve.runner.messages import Logged, pickled, receive, send, take_pipes
-from graphsolve.runner.run import run
+from graphsolve.runner.question import Question
+from graphsolve.runner.result import Result
+from graphsolve.runner.run import Preparation, run
 from graphsolve.runner.signals import stop_signals
 from graphsolve.settings import Settings
+from graphsolve.tasks.base import expect_problem
 
 _HEARTBEAT_SECONDS = 0.2
 _CAUSES = {
@@ -31,13 +35,19 @@ _CAUSES = {
 }
 
 
+# How a run ended: its `stopped_by`, perhaps an `error`, and whatever its caller wants to know. Only with
+# `reusable` may the process take another order.
+Outcome = dict[str, Any]
+# Tells the batch that the process is alive, and that the clock has not started.
+Heartbeat = Callable[[], None]
+# It also gets `Order.started`.
+Work = Callable[[Heartbeat, float | None], Outcome]
+
+
 class Order(NamedTuple):
     """Carry out one run."""
 
-    path: Path
-    task: str | None
-    parameters: dict[str, Any]
-    settings: Settings
+    work: Work
     # Parameters may name files, by paths from here.
     folder: Path
     log_level: int
@@ -46,13 +56,13 @@ class Order(NamedTuple):
 
 
 @contextmanager
-def _preparing(say: Callable[[dict[str, Any]], None]) -> Iterator[None]:
+def _preparing(heartbeat: Heartbeat) -> Iterator[None]:
     """Show the batch that this process has not hung, until the run's clock starts."""
     finished = threading.Event()
 
     def beat() -> None:
         while not finished.wait(_HEARTBEAT_SECONDS):
-            say({})
+            heartbeat()
 
     heart = threading.Thread(target=beat, daemon=True)
     heart.start()
@@ -61,45 +71,104 @@ def _preparing(say: Callable[[dict[str, Any]], None]) -> Iterator[None]:
     finally:
         finished.set()
         heart.join()
-    say({})
+    heartbeat()
 
 
-def _solve(order: Order, say: Callable[[dict[str, Any]], None]) -> dict[str, Any]:
-    settings, fresh = order.settings, order.started is not None
-    if not fresh:
-        from graphsolve.runner.preload import preload_caller
+def solve_file(
+    path: Path,
+    task: str | None,
+    parameters: dict[str, Any],
+    settings: Settings,
+    heartbeat: Heartbeat,
+    started: float | None,
+) -> Outcome:
+    """Return the fields of a batch's row, with the text of the solution."""
+    load = partial(formats.read_problem, path, task, parameters)
+    preparation: Preparation = "preload" if started is None else "nothing"
+    return _solve(load, _as_row, settings, Question(), preparation, heartbeat, started)
 
-        with _preparing(say):
-            preload_caller()
-    started = order.started or time.monotonic()
-    outcome: dict[str, Any] = {}
-    problem: Any = None
+
+def _as_row(result: Result[Any]) -> Outcome:
+    problem, solution = result.problem, result.solution
+    return {
+        **replace(result, solution=None, witness=None).to_json(),
+        "solution": None if problem is None or solution is None else formats.solution_text(problem, solution),
+        "trace": [[step.seconds, step.objective, step.bound, step.by] for step in result.trace],
+    }
+
+
+def solve_problem(
+    problem: Any,
+    settings: Settings,
+    question: Question,
+    preparation: Preparation,
+    heartbeat: Heartbeat,
+    started: float | None,
+) -> Outcome:
+    """Return the `result`, without the problem that the caller has anyway."""
 
     def load() -> Any:
-        nonlocal problem
-        problem = formats.read_problem(order.path, order.task, order.parameters)
-        outcome.update(task=problem.task, maximise=problem.maximise)
+        expect_problem(problem)
+        return problem
+
+    def describe(result: Result[Any]) -> Outcome:
+        return {"result": replace(result, problem=None), "stopped_by": result.stopped_by}
+
+    return _solve(load, describe, settings, question, preparation, heartbeat, started)
+
+
+def call(function: Callable[[], object], heartbeat: Heartbeat, started: float | None) -> Outcome:
+    """Return the `result` of a function that keeps a time limit of its own."""
+    try:
+        with _preparing(heartbeat):
+            return {"result": function(), "stopped_by": "proof", "reusable": True}
+    except Exception as error:
+        return _failure(error)
+
+
+def _solve(
+    load: Callable[[], Any],
+    describe: Callable[[Result[Any]], Outcome],
+    settings: Settings,
+    question: Question,
+    preparation: Preparation,
+    heartbeat: Heartbeat,
+    started: float | None,
+) -> Outcome:
+    if preparation == "preload":
+        from graphsolve.runner.preload import preload_caller
+
+        with _preparing(heartbeat):
+            preload_caller()
+    elif started is None:
+        heartbeat()
+    started = started or time.monotonic()
+    outcome: Outcome = {}
+
+    def load_and_note() -> Any:
+        problem = load()
+        outcome.update(task=getattr(problem, "task", None), maximise=problem.maximise)
         return problem
 
     def interruptible(deadline: float | None) -> AbstractContextManager[None]:
-        return _preparing(say) if deadline is None else stop_signals(deadline)
+        return _preparing(heartbeat) if deadline is None else stop_signals(deadline)
 
     try:
-        result = run(load, settings, None, started, interruptible, "nothing" if fresh else "preload")
-        return outcome | {
-            **replace(result, solution=None, witness=None).to_json(),
-            "solution": None if result.solution is None else formats.solution_text(problem, result.solution),
-            "trace": [[step.seconds, step.objective, step.bound, step.by] for step in result.trace],
-            "peak_memory": result.peak_memory,
-        }
+        result = run(load_and_note, settings, None, started, interruptible, preparation, question)
+        # A run that was cut short before it had a problem may have left an import half done.
+        return outcome | describe(result) | {"peak_memory": result.peak_memory, "reusable": bool(outcome)}
     except Exception as error:
-        cause = next(cause for kind, cause in _CAUSES.items() if isinstance(error, kind))
-        return outcome | {
-            "status": "unknown" if cause == "memory_limit" else "error",
-            "stopped_by": cause,
-            "seconds": round(time.monotonic() - started, 3),
-            "error": f"{type(error).__name__}: {error}" if cause in ("crash", "memory_limit") else str(error),
-        }
+        return outcome | _failure(error) | {"seconds": round(time.monotonic() - started, 3)}
+
+
+def _failure(error: Exception) -> Outcome:
+    cause = next(cause for kind, cause in _CAUSES.items() if isinstance(error, kind))
+    return {
+        "status": "unknown" if cause == "memory_limit" else "error",
+        "stopped_by": cause,
+        "error": f"{type(error).__name__}: {error}" if cause in ("crash", "memory_limit") else str(error),
+        "reusable": cause == "bad_input",
+    }
 
 
 def main() -> None:
@@ -126,6 +195,6 @@ def main() -> None:
         order = orders.get()
         os.chdir(order.folder)
         logs.forward(order.log_level, lambda *record: say(Logged(*record)))
-        say(_solve(order, say))
+        say(order.work(lambda: say({}), order.started))
         if order.started is not None:
             return

@@ -6,10 +6,9 @@ takes the parts that no other has locked, so any number of processes share the w
 
 import os
 import queue
-import sys
 import tempfile
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -20,6 +19,7 @@ from graphsolve.lazy import load
 from graphsolve.runner.messages import take_pipes
 from graphsolve.runner.processes import ONE_THREAD, cause_of_death, start_detached, start_python
 from graphsolve.settings import usable_cores
+lazy from graphsolve.progress import progress_bar
 
 _PACKAGE = Path(__file__).parents[1]
 # A family has no more parts than this.
@@ -45,7 +45,7 @@ def compile_now(names: Sequence[str]) -> None:
             stack.callback(process.kill)
             threading.Thread(target=_forward, args=(process.stdout, lines), daemon=True).start()
             processes.append(process)
-        show = stack.enter_context(_progress_bar())
+        show = stack.enter_context(progress_bar("Compiling, once"))
         seen: dict[bytes, set[bytes]] = {b"defined": set(), b"ready": set()}
         for _ in processes:
             for line in iter(lines.get, b""):
@@ -123,16 +123,3 @@ def _forward(stream: IO[bytes], lines: queue.SimpleQueue[bytes]) -> None:
         for line in stream:
             lines.put(line)
     lines.put(b"")
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], object]]:
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TimeElapsedColumn
-
-    console = Console(stderr=True)
-    shown = sys.stderr is not None and (console.is_terminal or console.is_jupyter)
-    columns = "Compiling, once", BarColumn(), TimeElapsedColumn()
-    with Progress(*columns, console=console, transient=True, disable=not shown) as progress:
-        bar = progress.add_task("", total=None)
-        yield lambda ready, defined: progress.update(bar, completed=ready, total=defined)

@@ -11,7 +11,7 @@ from graphsolve.runner.worker import Worker
 
 # A cancelled job has this long to return before its process is killed.
 _GRACE_SECONDS = 0.2
-_IDLE_SECONDS = 20.0
+IDLE_SECONDS = 20.0
 # How long a new job waits for a cancelled one, which is far cheaper than a new process.
 _REUSE_SECONDS = 0.02
 
@@ -75,7 +75,7 @@ class _Pool:
             with self._lock:
                 for worker, (_, since) in list(self._spare.items()):
                     keep = worker.idle.is_set() and worker.memory(False) < LARGEST_KEPT_MB
-                    if time.monotonic() - since > (_IDLE_SECONDS if keep else _GRACE_SECONDS):
+                    if time.monotonic() - since > (IDLE_SECONDS if keep else _GRACE_SECONDS):
                         del self._spare[worker]
                         worker.kill()
                 if not self._spare:

@@ -19,8 +19,21 @@ _UNPRINTED = ("trace", "peak_memory", "problem")
 _OPTIONAL = ("witness", "target_reached", "solutions", "solutions_proved")
 _MOST_SPELT = 20
 
-Status = Literal["optimal", "feasible", "infeasible", "unknown"]
-StoppedBy = Literal["proof", "gap", "target", "time_limit", "memory_limit", "interrupt", "crash", "gave_up"]
+# Only `solve_many` reports an error, and the last three endings, as a result. `solve` raises them.
+Status = Literal["optimal", "feasible", "infeasible", "unknown", "error"]
+StoppedBy = Literal[
+    "proof",
+    "gap",
+    "target",
+    "time_limit",
+    "memory_limit",
+    "interrupt",
+    "crash",
+    "gave_up",
+    "bad_input",
+    "unsupported",
+    "contradiction",
+]
 
 
 class Progress(NamedTuple):
@@ -115,6 +128,8 @@ class Result[SolutionT: Solution]:
         return record
 
     def __str__(self) -> str:
+        if self.status == "error":
+            return f"error: {self.reason}"
         if self.status == "infeasible":
             facts = [self.reason or "there is no solution", f"proved by {self.bound_by}"]
         else:

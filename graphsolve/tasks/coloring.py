@@ -4,18 +4,18 @@ from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.errors import InputError, UnsupportedError
 from graphsolve.graphs.arguments import whole_number
 from graphsolve.graphs.arrays import mask_of, repeats
+from graphsolve.graphs.distributions import distribution_of
 from graphsolve.graphs.names import UNKNOWN, plain
-from graphsolve.graphs.random_graphs import random_graph
 from graphsolve.graphs.weights import Ints, Units
 from graphsolve.limits import MAX_COLOR, check_size
 from graphsolve.tasks.base import Violation
 from graphsolve.tasks.fixings import NO_EDGES
 from graphsolve.tasks.graph_problem import GraphProblem, enforce
+from graphsolve.tasks.sampler import Sampler
 from graphsolve.tasks.solutions import ColorClasses
 
 
@@ -129,6 +129,6 @@ class Coloring(GraphProblem[ColorClasses]):
         )
 
     @classmethod
-    def draw(cls, rng: Generator, nodes: int, edges: int | None = None) -> Self:
+    def sampler(cls, nodes: Any, edges: int | None = None, **graph: Any) -> Sampler[Self]:
         """Draw a graph."""
-        return cls(random_graph(rng, nodes, edges, weighted=False))
+        return Sampler(cls, distribution_of(nodes, edges, None, connected=False, **graph))

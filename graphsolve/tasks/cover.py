@@ -5,16 +5,16 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.graphs.arrays import mask_of
 from graphsolve.graphs.attributes import Weight
-from graphsolve.graphs.random_graphs import random_graph, random_nodes
+from graphsolve.graphs.distributions import distribution_of
 from graphsolve.graphs.weights import Ints, Mask
 from graphsolve.tasks.base import json_number
 from graphsolve.tasks.fixings import NODE_PARAMETERS
 from graphsolve.tasks.graph_problem import DistanceLimit
 from graphsolve.tasks.node_sets import NodeSetProblem
+from graphsolve.tasks.sampler import TARGETS_AND_COSTS, Sampler, target_count
 from graphsolve.tasks.solutions import NodeSet
 from graphsolve.tasks.witness import Reason
 
@@ -148,16 +148,16 @@ class DistributionCenters(CoverProblem, DistanceLimit):
         self._require_all(self._missed(steps), f"no centre is within {self._limit_text} of target {{}}")
 
     @classmethod
-    def draw(
+    def sampler(
         cls,
-        rng: Generator,
-        nodes: int,
+        nodes: Any,
         edges: int | None = None,
         weighted: bool = True,
         targets: int | None = None,
         max_distance: float = 1,
-    ) -> Self:
+        **graph: Any,
+    ) -> Sampler[Self]:
         """Draw a graph, costs from 1 to 3, and that many targets: by default a fifth of the nodes."""
-        graph = random_graph(rng, nodes, edges, weighted)
-        chosen = random_nodes(rng, nodes, max(1, nodes // 5) if targets is None else targets, "targets")
-        return cls(graph, max_distance, rng.integers(1, 4, nodes), chosen)
+        distribution = distribution_of(nodes, edges, weighted, connected=False, **graph)
+        count = target_count(targets, max(1, distribution.least_nodes // 5), distribution.least_nodes)
+        return Sampler(cls, distribution, TARGETS_AND_COSTS, count, {"max_distance": max_distance})

@@ -1,27 +1,23 @@
 """Delivering products that spoil."""
 
-import math
 from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.errors import InputError
 from graphsolve.graphs.arguments import whole_number
 from graphsolve.graphs.attributes import Weight
-from graphsolve.graphs.graph import Graph
-from graphsolve.graphs.random_graphs import random_graph
-from graphsolve.graphs.weights import Ints, Units, as_number
+from graphsolve.graphs.distributions import distribution_of
+from graphsolve.graphs.weights import Ints, Units
 from graphsolve.tasks.base import Violation, json_number
 from graphsolve.tasks.fixings import NODE_PARAMETERS
 from graphsolve.tasks.graph_problem import DistanceLimit, GraphProblem
+from graphsolve.tasks.sampler import PRODUCTS, Sampler, if_given
 from graphsolve.tasks.solutions import Walk
 
 _DEFAULT_PRODUCTS = 3
-_MEAN_WEIGHT = 0.65
-_DRAWS = 100
 _FIXINGS = {**NODE_PARAMETERS, "forbidden_edges": "pairs of nodes that the walk may not join"}
 
 
@@ -158,52 +154,19 @@ class PerishableDelivery(GraphProblem[Walk], DistanceLimit):
         return f"product {product + 1} (from {self.spelt(pickup)} to {self.spelt(dropoff)})"
 
     @classmethod
-    def draw(
+    def sampler(
         cls,
-        rng: Generator,
-        nodes: int,
+        nodes: Any,
         edges: int | None = None,
         weighted: bool = True,
         products: int | None = None,
         max_distance: float | None = None,
-    ) -> Self:
+        **graph: Any,
+    ) -> Sampler[Self]:
         """Draw a graph and products on distinct nodes, each of which can be delivered in time from node 0."""
-        count = (
-            min(_DEFAULT_PRODUCTS, nodes // 2) if products is None else whole_number(products, "products", 0)
-        )
-        if 2 * count > nodes:
+        distribution = distribution_of(nodes, edges, weighted, **graph)
+        most = distribution.least_nodes // 2
+        count = min(_DEFAULT_PRODUCTS, most) if products is None else whole_number(products, "products", 0)
+        if count > most:
             raise InputError(f"{count} products need {2 * count} nodes or more")
-        for _ in range(_DRAWS):
-            graph = random_graph(rng, nodes, edges, weighted)
-            limit = _random_limit(rng, graph, weighted) if max_distance is None else max_distance
-            sites = _random_sites(
-                rng, graph, count, graph.scale.within(max(0, as_number(limit, "max_distance")))
-            )
-            if sites is not None:
-                return cls(graph, 0, sites, limit)
-        raise InputError(f"found no room for {count} products; give fewer, or a greater max_distance")
-
-
-def _random_limit(rng: Generator, graph: Graph, weighted: bool) -> float:
-    """Draw a limit near the graph's mean distance."""
-    degree = 2 * graph.edge_count / graph.node_count
-    hops = math.log(graph.node_count) / math.log(degree) if degree > 1 else 1
-    return round(rng.uniform(0.6, 1.4) * hops * (_MEAN_WEIGHT if weighted else 1), 4)
-
-
-def _random_sites(rng: Generator, graph: Graph, count: int, limit: float) -> list[tuple[int, int]] | None:
-    free, sites = np.ones(graph.node_count, bool), []
-    for _ in range(count):
-        pickup = _any_of(rng, np.flatnonzero(free))
-        free[pickup] = False
-        near = np.flatnonzero(free & np.isfinite(graph.distances(pickup, limit)))
-        if not len(near):
-            return None
-        dropoff = _any_of(rng, near)
-        free[dropoff] = False
-        sites.append((pickup, dropoff))
-    return sites
-
-
-def _any_of(rng: Generator, nodes: Ints) -> int:
-    return int(nodes[rng.integers(len(nodes))])
+        return Sampler(cls, distribution, PRODUCTS, count, if_given(max_distance=max_distance))

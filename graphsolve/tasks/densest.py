@@ -5,15 +5,15 @@ from fractions import Fraction
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.graphs.arguments import whole_number
-from graphsolve.graphs.random_graphs import random_graph
+from graphsolve.graphs.distributions import distribution_of
 from graphsolve.graphs.weights import Ints, Units
 from graphsolve.tasks.base import Number, Violation
 from graphsolve.tasks.fixings import NODE_PARAMETERS
 from graphsolve.tasks.graph_problem import GraphProblem, enforce
 from graphsolve.tasks.node_sets import earlier_neighbours
+from graphsolve.tasks.sampler import Sampler
 from graphsolve.tasks.solutions import NodeSet
 
 
@@ -71,6 +71,10 @@ class DensestSubgraph(GraphProblem[NodeSet]):
         return Fraction(int(units), step_count)
 
     @classmethod
-    def draw(cls, rng: Generator, nodes: int, edges: int | None = None, max_nodes: int | None = None) -> Self:
+    def sampler(
+        cls, nodes: Any, edges: int | None = None, max_nodes: int | None = None, **graph: Any
+    ) -> Sampler[Self]:
         """Draw a graph."""
-        return cls(random_graph(rng, nodes, edges, weighted=False), max_nodes)
+        distribution = distribution_of(nodes, edges, None, connected=False, **graph)
+        most = None if max_nodes is None else whole_number(max_nodes, "max_nodes", 1)
+        return Sampler(cls, distribution, stated={"max_nodes": most})

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.graphs.arrays import mask_of
-from graphsolve.graphs.random_graphs import random_graph, random_weights
+from graphsolve.graphs.distributions import distribution_of
 from graphsolve.graphs.weights import Ints, Units
 from graphsolve.tasks.fixings import NODE_PARAMETERS
 from graphsolve.tasks.graph_problem import GraphProblem, Rule, enforce
 from graphsolve.tasks.node_values import attribute_values, node_values
+from graphsolve.tasks.sampler import COSTS, NOTHING, Sampler
 from graphsolve.tasks.solutions import NodeSet
 from graphsolve.wording import counted
 
@@ -84,10 +84,12 @@ class NodeSetProblem(GraphProblem[NodeSet]):
         return []
 
     @classmethod
-    def draw(cls, rng: Generator, nodes: int, edges: int | None = None, weighted: bool = False) -> Self:
+    def sampler(
+        cls, nodes: Any, edges: int | None = None, weighted: bool = False, **graph: Any
+    ) -> Sampler[Self]:
         """Draw a graph and, if `weighted`, costs from 0.3 to 0.9."""
-        graph = random_graph(rng, nodes, edges, weighted=False)
-        return cls(graph, random_weights(rng, nodes) if weighted else None)
+        distribution = distribution_of(nodes, edges, None, connected=False, **graph)
+        return Sampler(cls, distribution, COSTS if weighted else NOTHING)
 
 
 def earlier_neighbours(problem: GraphProblem[NodeSet], nodes: Ints) -> Ints:

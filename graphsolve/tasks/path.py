@@ -4,14 +4,14 @@ from collections.abc import Hashable, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.graphs.attributes import Weight
-from graphsolve.graphs.random_graphs import random_graph
+from graphsolve.graphs.distributions import distribution_of
 from graphsolve.graphs.weights import Ints, Units
 from graphsolve.tasks.base import Violation
 from graphsolve.tasks.fixings import EDGE_PARAMETERS, NODE_PARAMETERS
 from graphsolve.tasks.graph_problem import GraphProblem, enforce
+from graphsolve.tasks.sampler import TWO_ENDS, Sampler
 from graphsolve.tasks.solutions import Path
 
 _FIXINGS = NODE_PARAMETERS | EDGE_PARAMETERS
@@ -77,10 +77,11 @@ class PathProblem(GraphProblem[Path]):
             self._require_end(steps, self.target)
 
     @classmethod
-    def draw(cls, rng: Generator, nodes: int, edges: int | None = None, weighted: bool = True) -> Self:
+    def sampler(
+        cls, nodes: Any, edges: int | None = None, weighted: bool = True, **graph: Any
+    ) -> Sampler[Self]:
         """Draw a graph and two distinct nodes."""
-        graph = random_graph(rng, nodes, edges, weighted)
-        return cls(graph, *rng.choice(nodes, 2, replace=nodes == 1).tolist())
+        return Sampler(cls, distribution_of(nodes, edges, weighted, **graph), TWO_ENDS)
 
 
 class ShortestPath(PathProblem):

@@ -9,7 +9,7 @@ _HOOKS = {*MODEL_HOOKS.values(), "portfolio", "relaxation", "scene"}
 # Overriding these changes how a problem is made, shown or solved. Any other override may change its rules.
 _NO_RULES = _HOOKS | {
     *("arguments", "description", "draw", "file_format", "file_notes", "generate", "notes", "parameters"),
-    *("advice", "task", "why_infeasible"),
+    *("advice", "sampler", "task", "why_infeasible"),
 }
 
 

@@ -8,28 +8,36 @@ from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.errors import InputError, UnsupportedError
 from graphsolve.graphs.arguments import as_switch
 from graphsolve.graphs.arrays import mask_of
 from graphsolve.graphs.attributes import Weight
 from graphsolve.graphs.convert import from_distances, is_matrix
+from graphsolve.graphs.distributions import (
+    HIDDEN_CYCLE,
+    OPEN,
+    TOUR_LIKELY,
+    WHOLE_POINTS,
+    Distribution,
+    distribution_of,
+    node_range,
+)
 from graphsolve.graphs.foreign import is_frame
-from graphsolve.graphs.graph import Graph
 from graphsolve.graphs.names import UNKNOWN, plain
 from graphsolve.graphs.points import EUCLIDEAN, PointGraph
-from graphsolve.graphs.random_graphs import random_graph, random_tour_graph
 from graphsolve.graphs.weights import Ints, Units
 from graphsolve.tasks.base import Violation
 from graphsolve.tasks.fixings import ALL, EDGE_PARAMETERS, NODE_PARAMETERS
 from graphsolve.tasks.graph_problem import GraphProblem, Rule, enforce
 from graphsolve.tasks.roads import Roads, leg_units
+from graphsolve.tasks.sampler import Sampler
 from graphsolve.tasks.solutions import Tour
 from graphsolve.tasks.witness import Reason
 from graphsolve.wording import counted
 
 Pairs = Iterable[tuple[Hashable, Hashable]]
+_WHOLE_SIDE, _SPATIAL_SIDE = 1000, 10.0
 
 
 class TourProblem(GraphProblem[Tour]):
@@ -296,26 +304,21 @@ class TSP(TourProblem):
             self._require_end(steps, self.target)
 
     @classmethod
-    def draw(
-        cls,
-        rng: Generator,
-        nodes: int,
-        edges: int | None = None,
-        weighted: bool = True,
-        spatial: bool = False,
-    ) -> Self:
-        """Draw points in a square with rounded distances or, given `edges`, a graph that may have no tour.
+    def sampler(
+        cls, nodes: Any, edges: int | None = None, weighted: bool = True, spatial: bool = False, **graph: Any
+    ) -> Sampler[Self]:
+        """Draw points in a square with rounded distances or, given any option, a graph that may have no tour.
 
         With `spatial`, the nodes are points in a square of side 10 and the weights are their distances.
         """
-        if edges is None and weighted and not spatial:
-            return cls(coordinates=rng.integers(max(1000, nodes), size=(nodes, 2)), metric="EUC_2D")
-        graph = random_tour_graph(rng, nodes, edges, weighted)
-        if spatial:
-            points = PointGraph(rng.uniform(0, 10, (nodes, 2)))
-            weights = points.between(graph.tails, graph.heads)
-            graph = Graph(nodes, graph.tails, graph.heads, weights, positions=points.coordinates)
-        return cls(graph)
+        if edges is None and weighted and not spatial and not graph:
+            low, high = node_range(nodes)
+            side = float(max(_WHOLE_SIDE, high))
+            return Sampler(cls, Distribution(WHOLE_POINTS, low, high, OPEN, float(OPEN), True, True, side))
+        distribution = distribution_of(nodes, edges, weighted, usual=TOUR_LIKELY, **graph)
+        if spatial and not distribution.side:
+            distribution = distribution._replace(side=_SPATIAL_SIDE)
+        return Sampler(cls, distribution)
 
 
 class HamiltonianCycle(TourProblem):
@@ -332,9 +335,9 @@ class HamiltonianCycle(TourProblem):
         self._set_fixings({"fixed_edges": fixed_edges, **fixings}, EDGE_PARAMETERS)
 
     @classmethod
-    def draw(cls, rng: Generator, nodes: int, edges: int | None = None) -> Self:
-        """Draw a graph around a hidden cycle."""
-        return cls(random_graph(rng, nodes, edges, weighted=False, cycle=True))
+    def sampler(cls, nodes: Any, edges: int | None = None, **graph: Any) -> Sampler[Self]:
+        """Draw a graph, by default around a hidden cycle."""
+        return Sampler(cls, distribution_of(nodes, edges, None, usual=HIDDEN_CYCLE, **graph))
 
 
 def _could_be_point(row: Any) -> bool:

@@ -8,17 +8,17 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.errors import InputError, UnsupportedError
 from graphsolve.graphs.arrays import component_labels, distinct, mask_of, repeats
 from graphsolve.graphs.attributes import Weight
-from graphsolve.graphs.random_graphs import random_graph, random_nodes
+from graphsolve.graphs.distributions import distribution_of
 from graphsolve.graphs.weights import Ints, Units, common_scale
 from graphsolve.tasks.base import Number, Violation, json_number
 from graphsolve.tasks.fixings import EDGE_PARAMETERS, NODE_PARAMETERS
 from graphsolve.tasks.graph_problem import DistanceLimit, GraphProblem, Rule, enforce
 from graphsolve.tasks.node_values import attribute_values, node_values
+from graphsolve.tasks.sampler import SOURCE_AND_TARGETS, TARGETS_AND_DEPTH, Sampler, if_given, target_count
 from graphsolve.tasks.solutions import Tree
 from graphsolve.tasks.witness import Reason
 from graphsolve.wording import counted
@@ -67,7 +67,9 @@ class TreeProblem(GraphProblem[Tree]):
     @property
     def required(self) -> Ints:
         """The nodes that every solution holds."""
-        return distinct(np.concatenate([self.terminals, *map(np.ravel, self.fixings[:2])]))
+        return distinct(
+            np.concatenate([self.terminals, self.fixings.fixed_nodes, self.fixings.fixed_edges.ravel()])
+        )
 
     def root_of(self, edges: Ints) -> int:
         """Return the node from which a solution grows: `root`, unless there is no terminal."""
@@ -234,18 +236,18 @@ class SteinerTree(TreeProblem):
         return self.scale.value(weights.sum() + self.prize_units[~held].sum())
 
     @classmethod
-    def draw(
+    def sampler(
         cls,
-        rng: Generator,
-        nodes: int,
+        nodes: Any,
         edges: int | None = None,
         weighted: bool = True,
         targets: int | None = None,
-    ) -> Self:
+        **graph: Any,
+    ) -> Sampler[Self]:
         """Draw a graph, a source and that many other nodes as targets."""
-        graph, source = random_graph(rng, nodes, edges, weighted), int(rng.integers(nodes))
-        others = _other_nodes(rng, nodes, targets)
-        return cls(graph, (source + others) % nodes, source)
+        distribution = distribution_of(nodes, edges, weighted, **graph)
+        count = target_count(targets, _DEFAULT_TARGETS, distribution.least_nodes - 1)
+        return Sampler(cls, distribution, SOURCE_AND_TARGETS, count)
 
 
 class MST(TreeProblem):
@@ -269,9 +271,11 @@ class MST(TreeProblem):
         self._set_fixings(fixings, EDGE_PARAMETERS)
 
     @classmethod
-    def draw(cls, rng: Generator, nodes: int, edges: int | None = None, weighted: bool = True) -> Self:
+    def sampler(
+        cls, nodes: Any, edges: int | None = None, weighted: bool = True, **graph: Any
+    ) -> Sampler[Self]:
         """Draw a graph."""
-        return cls(random_graph(rng, nodes, edges, weighted))
+        return Sampler(cls, distribution_of(nodes, edges, weighted, **graph))
 
 
 class Multicast(TreeProblem, DistanceLimit):
@@ -328,25 +332,16 @@ class Multicast(TreeProblem, DistanceLimit):
                 raise Violation(f"target {self.spelt(target)} is at depth {depth}, past {self._limit_text}")
 
     @classmethod
-    def draw(
+    def sampler(
         cls,
-        rng: Generator,
-        nodes: int,
+        nodes: Any,
         edges: int | None = None,
         weighted: bool = True,
         targets: int | None = None,
         max_distance: float | None = None,
-    ) -> Self:
+        **graph: Any,
+    ) -> Sampler[Self]:
         """Draw targets for node 0, and a limit between the distances of the farthest target and node."""
-        graph, chosen = random_graph(rng, nodes, edges, weighted), _other_nodes(rng, nodes, targets)
-        if max_distance is None:
-            distances = graph.distances(0)
-            units = rng.uniform(distances[chosen].max(initial=0), distances.max())
-            max_distance = round(float(graph.scale.value(units)), 4)
-        return cls(graph, 0, chosen, max_distance)
-
-
-def _other_nodes(rng: Generator, nodes: int, count: int | None) -> Ints:
-    return 1 + random_nodes(
-        rng, nodes - 1, min(_DEFAULT_TARGETS, nodes - 1) if count is None else count, "targets"
-    )
+        distribution = distribution_of(nodes, edges, weighted, **graph)
+        count = target_count(targets, _DEFAULT_TARGETS, distribution.least_nodes - 1)
+        return Sampler(cls, distribution, TARGETS_AND_DEPTH, count, if_given(max_distance=max_distance))

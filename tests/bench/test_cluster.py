@@ -8,7 +8,9 @@ from contextlib import ExitStack
 
 import pytest
 
+import graphsolve
 from graphsolve import InputError, bench
+from graphsolve.envs import write_demonstrations
 from tests.bench.helpers import busy_solvers, is_gone, started, wait_for, write_hard, write_paths
 
 dask = pytest.importorskip("dask")
@@ -81,3 +83,15 @@ def test_a_scheduler_that_does_not_answer_is_a_clear_error(tmp_path):
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
             bench.run(write_paths(tmp_path / "in", 1), tmp_path / "out", scheduler=address)
+
+
+@pytest.mark.slow
+def test_labels_come_from_a_cluster_in_order(tmp_path, cluster):
+    problems = [graphsolve.generate("tsp", 9, seed) for seed in range(6)]
+    results = list(graphsolve.solve_many([*problems, None], scheduler=cluster[0]))
+    assert [result.objective for result in results] == [
+        *(graphsolve.solve(each).objective for each in problems),
+        None,
+    ]
+    saved = write_demonstrations("SteinerTree-v0", tmp_path / "trees.npz", 3, scheduler=cluster[0])
+    assert saved["optimal"].tolist() == [True] * 3

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from graphsolve import bench
-from graphsolve.bench import processes
+from graphsolve.parallel import processes
 from tests.bench.helpers import (
     COMMAND,
     busy_solvers,

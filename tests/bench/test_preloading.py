@@ -27,8 +27,8 @@ for path in {paths!r}:
     for backend in ("sat", "auto", "ilp"):
         marks = []
         settings = Settings(backend, time_limit=100, threads=2)
-        order = batch_child.Order(path, None, {{}}, settings, ".", 30)
-        outcome = batch_child._solve(order, lambda message: marks.append(time.monotonic()))
+        heartbeat = lambda: marks.append(time.monotonic())
+        outcome = batch_child.solve_file(path, None, {{}}, settings, heartbeat, None)
         print(json.dumps([marks[-1], time.monotonic(), outcome["status"]]))
 """
 

@@ -10,11 +10,11 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from pytest import approx
 
 import graphsolve
-from graphsolve.envs import IDS, oracle, write_demonstrations
+from graphsolve.envs import IDS, oracle
 from graphsolve.envs.graphs import GRAPH_ENVS
 from graphsolve.envs.navigation.walk import WalkEnv
 
-NATIVE = [name for name in IDS if gymnasium.spec(name).vector_entry_point]
+NATIVE = [name for name in IDS if gymnasium.spec(name).vector_entry_point and name not in GRAPH_ENVS]
 # One id of each class, where the others differ only in size.
 DISTINCT = list({gymnasium.spec(name).entry_point: name for name in IDS}.values())
 VARIANTS = [
@@ -108,22 +108,11 @@ def test_the_oracle_earns_the_optimum_with_unmasked_actions(name, arguments):
             total += reward
         assert info.get("solved", True)
         assert total == approx(advice.episode_return) == approx(best_return(env.unwrapped, advice.objective))
-        if not env.unwrapped.caveat:
-            assert advice.optimal and advice.objective == approx(result.objective)
+        # From level 3, a multicast's masks may hide the task's optimum.
+        hides = name == "MulticastRouting-v0" and env.unwrapped.parenting > 2
+        assert advice.optimal and (hides or advice.objective == approx(result.objective))
         played += 1
     assert played
-
-
-def test_where_masks_can_hide_the_best_tree_the_oracle_says_so():
-    env, short = gymnasium.make("MulticastRouting-v0", n_nodes=10, n_edges=20, n_dests=5, time_limit=120), 0
-    for seed in range(20):
-        env.reset(seed=seed)
-        advice = oracle(env)
-        assert "may fall short" in advice.note
-        assert [env.step(action)[4] for action in advice.actions][-1]["solved"]
-        assert advice.optimal == (advice.objective == env.unwrapped.solve().objective)
-        short += not advice.optimal
-    assert 0 < short < 20
 
 
 @pytest.mark.parametrize("name", DISTINCT)
@@ -194,18 +183,3 @@ def test_a_given_problem_holds_for_one_episode_and_copies_are_independent(name):
     assert env.reset()[0] in own_space and env.problem is not problem
     fixed = gymnasium.make(name, problem=problem)
     assert (fixed.reset()[0] == observation).all() and (fixed.reset()[0] == observation).all()
-
-
-def test_demonstrations_replay_from_their_seeds(tmp_path):
-    write_demonstrations("TSP-v0", tmp_path / "tours.npz", 4, n_nodes=7, n_edges=9, time_limit=120)
-    saved, env = np.load(tmp_path / "tours.npz"), gymnasium.make("TSP-v0", n_nodes=7, n_edges=9)
-    assert saved["optimal"].all() and saved["terminated"].sum() == 4
-    for episode, seed in enumerate(saved["seeds"].tolist()):
-        observation, info = env.reset(seed=seed)
-        rows = np.flatnonzero(saved["episode"] == episode)
-        for row in rows:
-            assert (saved["observations"][row] == observation).all() and (
-                saved["masks"][row] == info["mask"]
-            ).all()
-            observation, _, _, _, info = env.step(saved["actions"][row])
-        assert info["solved"] and saved["rewards"][rows].sum() == approx(saved["returns"][episode])

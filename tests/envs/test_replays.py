@@ -93,7 +93,7 @@ def test_graph_episodes_replay(data, task):
         if "masks" not in tainted:
             assert ["".join(map(str, info["mask"].astype(int))) for info in infos] == record["masks"]
         if "error" not in tainted:
-            assert last.keys() - {"heuristic_status"} == {*record["info_keys"], "mask"}
+            assert last.keys() - {"heuristic_status"} == {*record["info_keys"], "mask", "action_mask"}
 
 
 def test_nav2d_episodes_replay(data):

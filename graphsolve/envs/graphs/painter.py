@@ -1,18 +1,20 @@
 """The painter challenge."""
 
-from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
+import numpy as np
 from numpy.random import Generator
 
-from graphsolve.envs.base import Transition
 from graphsolve.envs.graphs.base import GraphEnv
+from graphsolve.envs.remainder import Effort, Remainder
 from graphsolve.errors import InputError
 from graphsolve.graphs.arguments import whole_number
 from graphsolve.graphs.graph import Graph
 from graphsolve.tasks.painter import COLOURS, CONTAINERS, FILL, MOVE, PAINT, Action, Painter, Painting, Plan
+lazy from graphsolve.envs.graphs.painter_remainder import finish
+lazy from graphsolve.tasks.painter.generator import random_rooms
 
-_HERE, _SOURCE, _COLOUR, _HELD = 0, 1, 2, 2 + COLOURS
 _FILLS = CONTAINERS * COLOURS
 _EDGES_PER_ROOM = 1.3
 
@@ -26,96 +28,69 @@ class PainterEnv(GraphEnv):
     """
 
     problem_types = (Painter,)
-    task_columns = _HELD + _FILLS
+    rules = "painter:painter"
+    task_columns = 2 + COLOURS + _FILLS
     action_type = "painter"
     controls = "Click a ringed room. 1-4 and 5-8 fill the two containers; A and B paint from them."
+    best_is_shortest = True
+    _extra_actions = _FILLS + CONTAINERS
+    _has_position = True
 
     def __init__(self, *size: Any, n_sources: int = 1, max_steps: int | None = None, **common: Any) -> None:
         self.n_sources = n_sources
         self.max_steps = None if max_steps is None else whole_number(max_steps, "max_steps", 1)
         super().__init__(*size, **common)
 
-    def _draw(self, rng: Generator) -> Painter:
-        (rooms, edges), seed = self._size, int(rng.integers(2**63))
+    def _sampler(self) -> None:
+        rooms, options = self._node_range[0], self._graph_options
+        if options.keys() - {"edges"} or rooms != self._node_range[1]:
+            raise InputError("the painter draws floor plans of one size; give any others as problem=")
         # Every triangulation has at least this many edges.
         most = 2 * rooms - 3
-        edges = min(most, int(_EDGES_PER_ROOM * rooms)) if edges is None else edges
+        edges = options.get("edges", min(most, int(_EDGES_PER_ROOM * rooms)))
         if edges not in range(rooms - 1, most + 1):
             raise InputError(f"a floor plan of {rooms} rooms has {rooms - 1} to {most} edges, not {edges!r}")
-        spare = len(Painter.generate(rooms, seed, sources=self.n_sources, density=1).edges) - (rooms - 1)
-        return Painter.generate(
-            rooms, seed, sources=self.n_sources, density=(edges - rooms + 1) / max(1, spare)
-        )
+        self._supply = partial(_floor_plan, rooms, int(edges), self.n_sources)
 
     def _graph_of(self, problem: Any) -> Graph:
         return Graph(problem.rooms, *problem.edges.T)
 
-    def _action_count(self) -> int:
-        return self.n_nodes + _FILLS + CONTAINERS
+    def _fields(self, problem: Any) -> dict[str, Any]:
+        most_steps = self.max_steps or problem.rooms * (problem.rooms + 4)
+        return {"source": problem.start, "sites": np.array(problem.sources), "limit": float(most_steps)}
 
-    def _prepare(self, nodes: Any) -> None:
-        nodes[self.problem.start, _HERE] = nodes[list(self.problem.sources), _SOURCE] = 1
-        self._most_steps = self.max_steps or self.n_nodes * (self.n_nodes + 4)
-        self.keys = {key: self.n_nodes + number for number, key in enumerate("12345678ab")}
+    @property
+    def keys(self) -> dict[str, int]:  # type: ignore[override]
+        return {key: self.n_nodes + number for number, key in enumerate("12345678ab")}
 
-    def _start(self) -> None:
-        self._painting = Painting(self.problem)
-        self._set_mask()
+    @property
+    def step_limit(self) -> float:  # type: ignore[override]
+        return float(self._state.most_steps)
 
-    def _fields(self, action: int) -> tuple[int, int, int, int]:
-        room, other = self._painting.room, action - self.n_nodes
-        if other < 0:
-            return MOVE, room, action, 0
-        if other < _FILLS:
-            return FILL, room, other // COLOURS, other % COLOURS
-        return PAINT, room, other - _FILLS, self._painting.containers[other - _FILLS] or 0
-
-    def _set_mask(self) -> None:
-        painting, mask, rooms = self._painting, self._mask, self.n_nodes
-        mask.fill(False)
-        for action in (*self._problem.neighbours[painting.room], rooms, *range(rooms + _FILLS, len(mask))):
-            mask[action] = painting.objection(*self._fields(action)) is None
-        # One fill is allowed exactly where all are.
-        mask[rooms : rooms + _FILLS] = mask[rooms]
-
-    def _take(self, action: int) -> float:
-        painting, state, width = self._painting, self._state, self._width
-        kind, room, target, colour = fields = self._fields(action)
-        held = None if kind == MOVE else painting.containers[target]
-        painting.apply(*fields)
-        self._steps.append(Action(*fields))
-        self._spent += 1
-        if held is not None:
-            self._set_column(_HELD + COLOURS * target + held, 0)
-        if kind == MOVE:
-            state[room * width + _HERE], state[target * width + _HERE] = 0, 1
-        elif kind == FILL:
-            self._set_column(_HELD + COLOURS * target + colour, 1)
-        else:
-            state[room * width + _COLOUR + colour] = 1
-        self._set_mask()
-        if not painting.unpainted:
-            self._solved = True
-        elif not self._mask[: self.n_nodes if kind == PAINT else None].any():
-            return self._fail() - 1
-        return -1.0
-
-    def step(self, action: Any) -> Transition:
-        observation, reward, terminated, _, info = super().step(action)
-        truncated = not terminated and self._spent >= self._most_steps
-        if truncated:
-            info["solved"] = False
-        return observation, reward, terminated, truncated, info
-
-    def _penalty(self) -> float:
-        return float(self._spent - self._most_steps)
+    def _replayed(self) -> tuple[Painting, list[Action]]:
+        painting, actions = Painting(self.problem), []
+        for number in self._taken.tolist():
+            room, other = painting.room, number - self.n_nodes
+            if other < 0:
+                actions.append(Action(MOVE, room, number))
+            elif other < _FILLS:
+                actions.append(Action(FILL, room, *divmod(other, COLOURS)))
+            else:
+                actions.append(Action(PAINT, room, other - _FILLS, painting.containers[other - _FILLS] or 0))
+            painting.apply(*actions[-1])
+        return painting, actions
 
     def solution(self) -> Plan:
-        return Plan(self._steps)
+        return Plan(self._replayed()[1])
 
-    def actions_for(self, solution: Plan) -> Iterable[int]:
-        rooms = self.n_nodes
-        return [
+    def remainder(self, effort: Effort) -> Remainder:
+        rest, rooms = finish(self._replayed()[0], effort), self.n_nodes
+        numbers = [
             {MOVE: target, FILL: rooms + COLOURS * target + colour, PAINT: rooms + _FILLS + target}[kind]
-            for kind, _, target, colour, _ in solution.steps.tolist()
+            for kind, _, target, colour, _ in rest.actions
         ]
+        return rest._replace(actions=numbers)
+
+
+def _floor_plan(rooms: int, edges: int, sources: int, rng: Generator) -> Painter:
+    return Painter(rooms, *random_rooms(rooms, int(rng.integers(2**63)), {"sources": sources}, edges))

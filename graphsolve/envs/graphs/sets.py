@@ -1,19 +1,25 @@
-"""Sets of nodes to make as good as possible. An action is the node to add."""
+"""Sets of nodes. An action is the node to add."""
 
 import math
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.envs.base import NOTHING_TO_DO, one_of
-from graphsolve.envs.graphs.base import UNSET, GraphEnv
+from graphsolve.envs.graphs.base import UNSET, GraphEnv, limit_fields, unless_unset
+from graphsolve.envs.remainder import Effort, Remainder
 from graphsolve.errors import InputError
-from graphsolve.graphs.graph import Graph
+from graphsolve.graphs.weights import Ints
+from graphsolve.tasks.cover import DistributionCenters, DominatingSet
 from graphsolve.tasks.densest import DensestSubgraph
+from graphsolve.tasks.fixings import Fixings
+from graphsolve.tasks.sampler import Sampler
 from graphsolve.tasks.solutions import NodeSet
-from graphsolve.tasks.stable import Clique, IndependentSet
+from graphsolve.tasks.stable import Clique, IndependentSet, VertexCover
+lazy from graphsolve.strategies.densest import branch_and_bound
 
 
 class NodeSetEnv(GraphEnv):
@@ -22,32 +28,23 @@ class NodeSetEnv(GraphEnv):
     problem_types: ClassVar[Any]
     task_columns = 2
 
-    def _draw(self, rng: Generator) -> Any:
-        return self.problem_types[0].draw(rng, *self._size, self.weighted)
+    def _sampler(self) -> Any:
+        return self.problem_types[0].sampler(self._node_range, weighted=self.weighted, **self._graph_options)
 
     def _check(self, problem: Any) -> None:
         if not problem.graph.node_count:
             raise InputError(NOTHING_TO_DO)
 
-    def _prepare(self, nodes: Any) -> None:
-        self._costs: list[Any] = self.problem.cost_units.tolist()
-        nodes[:, 0] = self.problem.cost_units / self._per_unit
+    def _fields(self, problem: Any) -> dict[str, Any]:
+        costs, per_cost = problem.cost_units.astype(np.float64), float(problem.scale.denominator or 1)
+        return {"sites": problem.graph.looped, "costs": costs, "per_cost": per_cost}
 
-    def _start(self) -> None:
-        pass
+    def remainder(self, effort: Effort) -> Remainder:
+        return effort.plan(self.problem.changed(fixings=Fixings(np.sort(self._taken))), self._allowed_nodes)
 
-    def _choose(self, node: int) -> float:
-        """Add a node, and return its cost."""
-        self._steps.append(node)
-        self._spent += self._costs[node]
-        self._state[node * self._width + 1] = 1
-        self._mask[node] = False
-        cost: float = self._costs[node] / self._per_unit
-        return cost
-
-    def actions_for(self, solution: NodeSet) -> Iterator[int]:
+    def _allowed_nodes(self, best: NodeSet) -> Iterator[int]:
         # Nodes that cost nothing may be in a best set without need, or missing from it though allowed.
-        for node in (*self.problem.numbered(solution).tolist(), *range(self.n_nodes)):
+        for node in (*self.problem.numbered(best).tolist(), *range(self._state.nodes)):
             if self._mask[node]:
                 yield node
 
@@ -56,35 +53,73 @@ class MaxIndependentSetEnv(NodeSetEnv):
     """A node earns its cost and masks its neighbours. The episode ends when no node is left."""
 
     problem_types = (IndependentSet,)
+    rules = "sets:independent_set"
 
     def _check(self, problem: Any) -> None:
         if problem.graph.node_count == len(problem.graph.looped):
             raise InputError(NOTHING_TO_DO)
-
-    def _start(self) -> None:
-        self._mask[self.problem.graph.looped] = False
-
-    def _take(self, action: int) -> float:
-        self._mask[self._neighbours[action]] = False
-        reward = self._choose(action)
-        if not np.count_nonzero(self._mask):
-            self._solved = True
-        return reward
 
 
 class CliqueEnv(NodeSetEnv):
     """A node earns its cost and masks all but its neighbours. The episode ends when no node is left."""
 
     problem_types = (Clique,)
+    rules = "sets:clique"
 
-    def _take(self, action: int) -> float:
-        neighbours = self._neighbours[action]
-        left = neighbours[self._mask[neighbours]]
-        self._mask.fill(False)
-        self._mask[left] = True
-        if not len(left):
-            self._solved = True
-        return self._choose(action)
+
+class VertexCoverEnv(NodeSetEnv):
+    """A node earns minus its cost, and is allowed while it has an uncovered edge."""
+
+    problem_types = (VertexCover,)
+    rules = "sets:vertex_cover"
+
+    def _check(self, problem: Any) -> None:
+        if not problem.graph.edge_count and not len(problem.graph.looped):
+            raise InputError(NOTHING_TO_DO)
+
+
+class DominatingSetEnv(NodeSetEnv):
+    """Columns: cost, taken, covered. A node earns minus its cost, and is allowed while it covers more."""
+
+    problem_types = (DominatingSet,)
+    rules = "sets:dominating_set"
+    task_columns = 3
+
+
+class DistributionCenterEnv(NodeSetEnv):
+    """Columns: cost, taken, target, covered, limit. A node earns 1 for each new target, less its cost.
+
+    `parenting` 1 leaves the untaken nodes, and 2 those in range of an uncovered target.
+    """
+
+    problem_types = (DistributionCenters,)
+    rules = "sets:centres"
+    task_columns = 5
+
+    def __init__(
+        self,
+        *size: Any,
+        max_distance: float = 1,
+        target_count: int = UNSET,
+        parenting: int = 2,
+        **common: Any,
+    ) -> None:
+        self.parenting = one_of(parenting, (1, 2), "parenting")
+        self.max_distance, self.target_count = max_distance, target_count
+        super().__init__(*size, **common)
+
+    def _sampler(self) -> Sampler[DistributionCenters]:
+        own = {"targets": unless_unset(self.target_count), "max_distance": self.max_distance}
+        return DistributionCenters.sampler(
+            self._node_range, weighted=self.weighted, **own, **self._graph_options
+        )
+
+    def _check(self, problem: Any) -> None:
+        if not len(problem.targets):
+            raise InputError(NOTHING_TO_DO)
+
+    def _fields(self, problem: Any) -> dict[str, Any]:
+        return super()._fields(problem) | limit_fields(problem) | {"sites": problem.targets}
 
 
 class DensestSubgraphEnv(GraphEnv):
@@ -94,8 +129,10 @@ class DensestSubgraphEnv(GraphEnv):
     """
 
     problem_types = (DensestSubgraph,)
+    rules = "sets:densest"
     task_columns = 1
     controls = "Click a ringed node, or press Enter to stop."
+    _extra_nodes = 1
     _reports_every_step = True
 
     def __init__(
@@ -111,49 +148,50 @@ class DensestSubgraphEnv(GraphEnv):
         one_of(weighted, [False], "weighted")
         super().__init__(*size, **common)
 
-    def _draw(self, rng: Generator) -> DensestSubgraph:
-        nodes, edges = self._size
-        most = max(1, int(nodes / math.e)) if self.n_choices == UNSET else self.n_choices
-        if most not in range(1, nodes):
-            raise InputError(f"n_choices must be from 1 to {nodes - 1}, not {most!r}")
-        return DensestSubgraph.draw(rng, nodes - 1, edges, most)
+    def _sampler(self) -> Sampler[DensestSubgraph]:
+        low, high = self._node_range
+        most = max(1, int(low / math.e)) if self.n_choices == UNSET else self.n_choices
+        if most not in range(1, low):
+            raise InputError(f"n_choices must be from 1 to {low - 1}, not {most!r}")
+        return DensestSubgraph.sampler((low - 1, high - 1), max_nodes=most, **self._graph_options)
 
-    def _graph_of(self, problem: Any) -> Graph:
-        return Graph(problem.graph.node_count + 1, problem.graph.tails, problem.graph.heads)
+    def _fields(self, problem: Any) -> dict[str, Any]:
+        return {"limit": float(problem.max_nodes or UNSET)}
 
-    def _prepare(self, nodes: Any) -> None:
-        self._stop = self.n_nodes - 1
-        self.keys = {"enter": self._stop}
-
-    def _start(self) -> None:
-        self._untaken = np.ones(self.n_nodes, bool)
-        self._density = 0.0
-
-    def _take(self, action: int) -> float:
-        if action == self._stop:
-            self._solved = True
-            return 0.0
-        neighbours, before = self._neighbours[action], self._density
-        untaken = self._untaken[neighbours]
-        if self.parenting and not self._steps:
-            self._mask[: self._stop] = False
-        self._mask[neighbours] = untaken
-        self._mask[action] = self._untaken[action] = False
-        self._state[action * self._width] = 1
-        self._steps.append(action)
-        self._spent += len(neighbours) - int(np.count_nonzero(untaken))
-        self._density = self._spent / len(self._steps)
-        if len(self._steps) == self.problem.max_nodes:
-            self._solved = True
-        return self._density - before
+    @property
+    def keys(self) -> dict[str, int]:  # type: ignore[override]
+        return {"enter": int(self._state.nodes) - 1}
 
     def _report(self, info: dict[str, Any]) -> None:
-        info["solved"] = self._solved is not False
-        if self._solved is not None:
-            info["solution_cost"], info["nodes_taken"] = self._density, set(self._steps)
+        if "solved" in info:
+            info["nodes_taken"] = set(self._steps())
+        else:
+            info["solved"] = True
+            del info["solution_cost"]
 
-    def actions_for(self, solution: NodeSet) -> Iterable[int]:
-        left = self.problem.numbered(solution)
-        while self._mask[left].any():
-            yield int(left[self._mask[left].argmax()])
-        yield self._stop
+    def remainder(self, effort: Effort) -> Remainder:
+        problem, taken = self.problem, self._taken
+        if not len(taken):
+            return effort.plan(problem, lambda best: self._grown_into(problem.numbered(best)))
+        if problem.graph.node_count > branch_and_bound.MOST_NODES:
+            return Remainder(self._grown_into(taken), "feasible")
+        # The solver's variants cannot ask for a connected set, so its branch and bound is called directly.
+        most = min(problem.max_nodes or problem.graph.node_count, problem.graph.node_count)
+        best, deadline = taken, time.monotonic() + effort.seconds_left
+        search = branch_and_bound.DenseSearch(
+            problem.graph, most, self._density(best), taken, self.parenting == 1
+        )
+        for denser in search.steps():
+            if denser is not None:
+                best, search.best = denser, self._density(denser)
+            if time.monotonic() > deadline:
+                return Remainder(self._grown_into(best), "feasible")
+        return Remainder(self._grown_into(best), "optimal")
+
+    def _density(self, nodes: Ints) -> Fraction:
+        return Fraction(self.problem.graph.subgraph(nodes).edge_count, len(nodes))
+
+    def _grown_into(self, nodes: Ints) -> Iterator[int]:
+        while self._mask[nodes].any():
+            yield int(nodes[self._mask[nodes].argmax()])
+        yield self.keys["enter"]

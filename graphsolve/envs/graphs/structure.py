@@ -1,67 +1,129 @@
-"""Betweenness (Brandes 2001), closeness, PageRank (Brin and Page 1998), clustering and flood fill.
-
-Each takes the arrays of an undirected graph's `Adjacency`.
-"""
+"""The structural columns: degree, betweenness, closeness, PageRank (Brin and Page 1998) and clustering."""
 
 import numpy as np
 
-from graphsolve.graphs.weights import Floats, Ints, Mask
-from graphsolve.jit import compiled
+from graphsolve.envs.graphs.records import STRUCTURAL_COLUMNS, Episodes
+from graphsolve.graphs.weights import Floats, Ints
+from graphsolve.jit import bit_count, bit_of, compiled, inlined, lowest_bit
 
+_DEGREE, _BETWEENNESS, _CLOSENESS, _RANK, _CLUSTERING = range(STRUCTURAL_COLUMNS)
 _DAMPING = 0.85
 # networkx's stopping rule, which the original observations follow.
 _RANK_TOLERANCE = 1e-6
 _RANK_ROUNDS = 100
+_SOURCES = 64
+_BOTH_HALVES = 2**32 + 1
 
 
 @compiled
-def centralities(offsets: Ints, heads: Ints, betweenness: Floats, closeness: Floats) -> None:
-    """Fill in normalised betweenness and closeness, counting edges."""
+def fill_structure(episodes: Episodes, agents: Ints, weighted_rank: bool) -> None:
+    """Fill in the last node columns of some agents."""
+    for agent in agents:
+        state = episodes.state[agent]
+        offsets, arcs = episodes.offsets[agent, : state.nodes + 1], state.arcs
+        tails, heads = episodes.ends[agent, 0, :arcs], episodes.ends[agent, 1, :arcs]
+        columns = np.zeros((STRUCTURAL_COLUMNS, state.nodes), np.float64)
+        _centralities(offsets, heads, columns[_BETWEENNESS], columns[_CLOSENESS])
+        _page_rank(tails, heads, episodes.units[agent], weighted_rank, columns[_RANK])
+        _clustering(offsets, heads, columns[_CLUSTERING])
+        for node in range(state.nodes):
+            columns[_DEGREE, node] = 2 * (offsets[node + 1] - offsets[node])
+            for column in range(STRUCTURAL_COLUMNS):
+                place = node * state.node_columns + state.task_columns + column
+                episodes.table[agent, place] = columns[column, node]
+
+
+@compiled
+def _centralities(offsets: Ints, heads: Ints, betweenness: Floats, closeness: Floats) -> None:
+    """Run Brandes's algorithm (2001) from 64 sources at once, each a bit (Then et al. 2014), counting edges.
+
+    A state is a node and a source. `steps` lists the pairs of states that a shortest path joins, by depth,
+    each in the halves of a word. Unsigned indices spare the check for negative ones.
+    """
     count = len(offsets) - 1
-    order, depth = np.empty(count, np.int64), np.empty(count, np.int64)
-    paths, shares = np.empty(count, np.float64), np.empty(count, np.float64)
-    for source in range(count):
+    seen, frontier, following = (
+        np.empty(count, np.int64),
+        np.empty(count, np.int64),
+        np.empty(count, np.int64),
+    )
+    active, queued = np.empty(count, np.int64), np.empty(count + 1, np.int64)
+    paths, shares = np.empty(count * _SOURCES, np.float64), np.empty(count * _SOURCES, np.float64)
+    steps = np.empty(len(heads) // 2 * min(_SOURCES, count), np.int64)
+    reached, totals = np.zeros(count, np.int64), np.zeros(count, np.int64)
+    for first in range(0, count, _SOURCES):
+        size, made, depth = min(_SOURCES, count - first), 0, 0
         for node in range(count):
-            depth[node], paths[node], shares[node] = -1, 0.0, 0.0
-        order[0], depth[source], paths[source] = source, 0, 1.0
-        done, reached, total = 0, 1, 0
-        while done < reached:
-            node = order[done]
-            done += 1
-            total += depth[node]
-            for arc in range(offsets[node], offsets[node + 1]):
-                head = heads[arc]
-                if depth[head] < 0:
-                    depth[head], order[reached] = depth[node] + 1, head
-                    reached += 1
-                # Here and below, a product stands in for a branch that could not be predicted.
-                paths[head] += paths[node] * (depth[head] == depth[node] + 1)
-        for turn in range(reached - 1, 0, -1):
-            node, onward = order[turn], 0.0
-            for arc in range(offsets[node], offsets[node + 1]):
-                onward += shares[heads[arc]] * (depth[heads[arc]] > depth[node])
-            shares[node] = 1 / paths[node] + onward
-            betweenness[node] += paths[node] * onward / max(1, (count - 1) * (count - 2))
-        closeness[source] = (reached - 1) ** 2 / max(1, total * (count - 1))
+            seen[node] = following[node] = 0
+        for state in range(count * _SOURCES):
+            paths[state] = shares[state] = 0.0
+        for source in range(size):
+            active[source], paths[(first + source) * _SOURCES + source] = first + source, 1.0
+            seen[first + source] = frontier[first + source] = bit_of(source)
+        while size:
+            found, depth = 0, depth + 1
+            for place in range(size):
+                node = active[place]
+                arriving = frontier[node]
+                for arc in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
+                    head = np.uint64(heads[arc])
+                    sources, step = arriving & ~seen[head], (node << 32 | heads[arc]) * _SOURCES
+                    queued[np.uint64(found)] = head
+                    found += (sources != 0) & (following[head] == 0)
+                    following[head] |= sources
+                    while sources:
+                        steps[np.uint64(made)] = step + lowest_bit(sources) * _BOTH_HALVES
+                        made, sources = made + 1, sources & sources - 1
+            for place in range(found):
+                node = active[place] = queued[place]
+                frontier[node], seen[node], following[node] = following[node], seen[node] | following[node], 0
+                # Distances are symmetric, so a node's total from all sources is its total as a source.
+                newcomers = bit_count(frontier[node])
+                reached[node] += newcomers
+                totals[node] += depth * newcomers
+            size = found
+        for place in range(made):
+            paths[_later(steps[place])] += paths[_earlier(steps[place])]
+        for place in range(made):
+            step = steps[np.uint64(made - 1 - place)]
+            shares[_earlier(step)] += 1 / paths[_later(step)] + shares[_later(step)]
+        for source in range(min(_SOURCES, count - first)):
+            shares[(first + source) * _SOURCES + source] = 0.0
+        for source in range(_SOURCES):
+            for node in range(count):
+                pair = np.uint64(node * _SOURCES + source)
+                betweenness[node] += paths[pair] * shares[pair]
+    for node in range(count):
+        betweenness[node] /= max(1, (count - 1) * (count - 2))
+        closeness[node] = reached[node] ** 2 / max(1, totals[node] * (count - 1))
+
+
+@inlined
+def _earlier(step: int) -> np.uint64:
+    return np.uint64(step >> 32)
+
+
+@inlined
+def _later(step: int) -> np.uint64:
+    return np.uint64(step & 2**32 - 1)
 
 
 @compiled
-def page_rank(offsets: Ints, heads: Ints, weights: Floats, ranks: Floats) -> None:
-    """Fill in PageRank."""
-    count = len(offsets) - 1
-    totals, inflow = np.empty(count, np.float64), np.empty(count, np.float64)
+def _page_rank(tails: Ints, heads: Ints, units: Floats, weighted: bool, ranks: Floats) -> None:
+    count, chances = len(ranks), np.empty(len(heads), np.float64)
+    totals, inflow = np.zeros(count, np.float64), np.zeros(count, np.float64)
+    for arc in range(len(heads)):
+        chances[arc] = units[arc] if weighted else 1.0
+        totals[tails[arc]] += chances[arc]
+    for arc in range(len(heads)):
+        chances[arc] = chances[arc] / totals[tails[arc]] if chances[arc] else 0.0
     for node in range(count):
-        ranks[node], totals[node], inflow[node] = 1 / count, 0.0, 0.0
-        for arc in range(offsets[node], offsets[node + 1]):
-            totals[node] += weights[arc]
+        ranks[node] = 1 / count
     for _ in range(_RANK_ROUNDS):
         stranded = change = 0.0
         for node in range(count):
-            if totals[node] == 0:
-                stranded += ranks[node]
-                continue
-            for arc in range(offsets[node], offsets[node + 1]):
-                inflow[heads[arc]] += ranks[node] / totals[node] * weights[arc]
+            stranded += 0.0 if totals[node] else ranks[node]
+        for arc in range(len(heads)):
+            inflow[np.uint64(heads[arc])] += ranks[np.uint64(tails[arc])] * chances[arc]
         for node in range(count):
             rank = _DAMPING * (inflow[node] + stranded / count) + (1 - _DAMPING) / count
             change += abs(rank - ranks[node])
@@ -71,29 +133,20 @@ def page_rank(offsets: Ints, heads: Ints, weights: Floats, ranks: Floats) -> Non
 
 
 @compiled
-def clustering(offsets: Ints, heads: Ints, coefficients: Floats) -> None:
-    """Fill in the share of each node's pairs of neighbours that an edge joins."""
-    seen_from = np.zeros(len(offsets), np.int64)
-    for node in range(len(offsets) - 1):
-        first, last, joined = offsets[node], offsets[node + 1], 0
-        for arc in range(first, last):
-            seen_from[heads[arc]] = node + 1
-        for arc in range(first, last):
-            for onward in range(offsets[heads[arc]], offsets[heads[arc] + 1]):
-                joined += seen_from[heads[onward]] == node + 1
-        coefficients[node] = joined / max(1, (last - first) * (last - first - 1))
-
-
-@compiled
-def flood_fill(offsets: Ints, heads: Ints, start: int, unreached: Mask, size: int) -> int:
-    """Of the `size` nodes in `unreached`, clear those joined to `start` among them, and count the rest."""
-    queue = np.empty(size, np.int64)
-    queue[0], unreached[start] = start, False
-    done, reached = 0, 1
-    while done < reached < size:
-        for arc in range(offsets[queue[done]], offsets[queue[done] + 1]):
-            if unreached[heads[arc]]:
-                queue[reached], unreached[heads[arc]] = heads[arc], False
-                reached += 1
-        done += 1
-    return size - reached
+def _clustering(offsets: Ints, heads: Ints, coefficients: Floats) -> None:
+    """Fill in the share of each node's pairs of neighbours that an edge joins, from 64 corners at once."""
+    count = len(offsets) - 1
+    corners, triangles = np.zeros(count, np.int64), np.zeros(count, np.int64)
+    for first in range(0, count, _SOURCES):
+        last = min(first + _SOURCES, count)
+        for corner in range(first, last):
+            for arc in range(offsets[corner], offsets[corner + 1]):
+                corners[heads[arc]] |= bit_of(corner)
+        for node in range(count):
+            for arc in range(offsets[node], offsets[node + 1] if corners[node] else 0):
+                triangles[node] += bit_count(corners[node] & corners[np.uint64(heads[arc])])
+        for arc in range(offsets[first], offsets[last]):
+            corners[heads[arc]] = 0
+    for node in range(count):
+        degree = offsets[node + 1] - offsets[node]
+        coefficients[node] = triangles[node] / max(1, degree * (degree - 1))

@@ -1,55 +1,44 @@
 """Walks that enter no node twice: paths and tours. An action is the next node."""
 
-from collections.abc import Iterable
+from itertools import pairwise
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.random import Generator
 
 from graphsolve.envs.base import NOTHING_TO_DO, one_of
 from graphsolve.envs.graphs.base import UNSET, GraphEnv
+from graphsolve.envs.remainder import Effort, Remainder
 from graphsolve.errors import InputError
+from graphsolve.graphs.arrays import mask_of
+from graphsolve.graphs.graph import Graph
+from graphsolve.graphs.points import PointGraph
+from graphsolve.graphs.weights import Ints
+from graphsolve.tasks.fixings import Fixings
 from graphsolve.tasks.path import LongestPath, ShortestPath
-from graphsolve.tasks.solutions import Path, Tour
+from graphsolve.tasks.sampler import Sampler
+from graphsolve.tasks.solutions import Tour
 from graphsolve.tasks.tour import TSP, HamiltonianCycle
 
 
-class _SimpleWalkEnv(GraphEnv):
-    def _stand_at(self, source: int) -> None:
-        self._steps.append(source)
-        self._unvisited = np.ones(self.n_nodes, bool)
-        self._look_around(source)
+class WalkingEnv(GraphEnv):
+    """The agent stands at a node, and its solution lists the nodes from the source on."""
 
-    def _look_around(self, node: int) -> None:
-        """Mark the node as visited, and unmask just its unvisited neighbours."""
-        self._unvisited[node] = False
-        self._mask.fill(False)
-        self._mask[self._neighbours[node]] = True
-        self._mask &= self._unvisited
+    _has_position = True
 
-    def _walk(self, node: int) -> float:
-        """Move to a neighbour, and return the edge's weight."""
-        units = self._units[self._arc(self._steps[-1], node)]
-        self._spent += units
-        self._steps.append(node)
-        self._state[node * self._width] = 1
-        self._look_around(node)
-        weight: float = units / self._per_unit
-        return weight
+    def _steps(self) -> list[Any]:
+        return [int(self._state.source), *self._taken.tolist()]
 
-    def _unreached(self, start: int) -> tuple[Any, int]:
-        """Mark and count the unvisited nodes that no way through unvisited nodes joins to one of them."""
-        from graphsolve.envs.graphs.structure import flood_fill
-
-        unreached = self._unvisited.copy()
-        size = int(np.count_nonzero(unreached))
-        return unreached, flood_fill(self._offsets, self._heads, start, unreached, size)
+    def _edges_taken(self) -> list[tuple[int, int]]:
+        """Return the moves that the mask allowed."""
+        refused = self._outcome.invalid and self._state.steps > self._state.taken
+        return list(pairwise([int(self._state.source), *self.history[: -1 if refused else None]]))
 
 
-class ShortestPathEnv(_SimpleWalkEnv):
+class ShortestPathEnv(WalkingEnv):
     """Columns: visited, target. A step earns minus its weight, and a dead end -n in its place."""
 
     problem_types: ClassVar[Any] = (ShortestPath,)
+    rules = "walks:shortest_path"
     task_columns = 2
 
     def __init__(self, *size: Any, parenting: int = UNSET, **common: Any) -> None:
@@ -59,34 +48,22 @@ class ShortestPathEnv(_SimpleWalkEnv):
     def _level(self, parenting: int) -> Any:
         return one_of(parenting, [UNSET], "parenting")
 
-    def _draw(self, rng: Generator) -> Any:
-        return self.problem_types[0].draw(rng, *self._size, self.weighted)
+    def _sampler(self) -> Any:
+        return self.problem_types[0].sampler(self._node_range, weighted=self.weighted, **self._graph_options)
 
     def _check(self, problem: Any) -> None:
         if problem.source == problem.target:
             raise InputError(NOTHING_TO_DO)
 
-    def _prepare(self, nodes: Any) -> None:
-        self._target: int = self.problem.target
-        nodes[self.problem.source, 0] = nodes[self._target, 1] = 1
+    def _fields(self, problem: Any) -> dict[str, Any]:
+        return {"source": problem.source, "sites": np.array([problem.target])}
 
-    def _start(self) -> None:
-        self._stand_at(self.problem.source)
-
-    def _take(self, action: int) -> float:
-        weight = self._walk(action)
-        if action == self._target:
-            self._solved = True
-        elif not np.count_nonzero(self._mask):
-            return self._fail()
-        return -weight
-
-    def _penalty(self) -> float:
-        return -float(self.n_nodes)
-
-    def actions_for(self, solution: Path) -> Iterable[int]:
-        nodes: list[int] = self.problem.numbered(solution).tolist()
-        return nodes[1:]
+    def remainder(self, effort: Effort) -> Remainder:
+        *left_behind, here = self._steps()
+        rest = self.problem.changed(
+            source=here, fixings=Fixings(forbidden_nodes=np.array(sorted(left_behind), np.int64))
+        )
+        return effort.plan(rest, lambda path: rest.numbered(path)[1:].tolist())
 
 
 class LongestPathEnv(ShortestPathEnv):
@@ -96,119 +73,68 @@ class LongestPathEnv(ShortestPathEnv):
     """
 
     problem_types = (LongestPath,)
+    rules = "walks:longest_path"
     _reports_every_step = True
     _baseline_sign = -1
 
     def _level(self, parenting: int) -> Any:
         return one_of(1 if parenting == UNSET else parenting, range(4), "parenting")
 
-    def _prepare(self, nodes: Any) -> None:
-        super()._prepare(nodes)
-        nodes[self.problem.source, 1] = 2 if self.parenting == 0 else 0
-
-    def _start(self) -> None:
-        super()._start()
-        self._edges_taken: list[tuple[int, int]] = []
-
-    def _look_around(self, node: int) -> None:
-        super()._look_around(node)
-        if self.parenting == 0:
-            self._mask.fill(True)
-        elif self.parenting >= 2 and node != self._target:
-            self._mask[self._unreached(self._target)[0]] = False
-
-    def _take(self, action: int) -> float:
-        here = self._steps[-1]
-        self._edges_taken.append((here, action))
-        if self.parenting == 0 and action not in self._neighbours[here].tolist():
-            return self._fail()
-        if not self._unvisited[action]:
-            self._spent += self._units[self._arc(here, action)]
-            return self._fail()
-        reward = super()._take(action)
-        return reward if self._solved is False else -reward
-
-    def _penalty(self) -> float:
-        return -2.0 * self.n_nodes
-
     def _report(self, info: dict[str, Any]) -> None:
-        info["solution_cost"], info["edges_taken"] = -self._spent / self._per_unit, self._edges_taken.copy()
+        info["edges_taken"] = self._edges_taken()
 
 
-class TSPEnv(_SimpleWalkEnv):
+class TSPEnv(WalkingEnv):
     """Columns: entered, start, x, y. A step earns minus its weight, and a dead end adds -2n.
 
     `parenting` 1 leaves the neighbours not yet entered, and 2 those that keep the rest connected.
     """
 
     problem_types = (TSP, HamiltonianCycle)
+    rules = "walks:tour"
     task_columns = 4
+    best_is_shortest = True
     _weighted_rank = True
+    _measures_points = True
 
     def __init__(self, *size: Any, parenting: int = UNSET, spatial: bool = False, **common: Any) -> None:
-        self.parenting, self.spatial = (
-            one_of(1 if parenting == UNSET else parenting, (1, 2), "parenting"),
-            spatial,
-        )
+        self.parenting = one_of(1 if parenting == UNSET else parenting, (1, 2), "parenting")
+        self.spatial = spatial
         super().__init__(*size, **common)
 
-    def _draw(self, rng: Generator) -> TSP:
-        nodes, edges = self._size
+    def _sampler(self) -> Sampler[TSP]:
         if self.spatial and not self.weighted:
             raise InputError("a spatial TSP is weighted")
-        count = min(2 * nodes, nodes * (nodes - 1) // 2) if edges is None else edges
-        return TSP.draw(rng, nodes, count, self.weighted, self.spatial)
+        options = {"distribution": "connected", **self._graph_options}
+        return TSP.sampler(self._node_range, weighted=self.weighted, spatial=self.spatial, **options)
 
     def _check(self, problem: Any) -> None:
         if problem.graph.node_count < 2:
             raise InputError(NOTHING_TO_DO)
 
-    def _prepare(self, nodes: Any) -> None:
-        nodes[0, 1] = 1
-        if self.problem.graph.positions is not None:
-            nodes[:, 2:4] = self.problem.graph.positions[:, :2]
+    def _steps(self) -> list[Any]:
+        return super()._steps()[: self._state.nodes]
 
-    def _start(self) -> None:
-        self._stand_at(0)
-        self._gave_up = False
-        self._mask[0] = not self._mask.any()
+    def remainder(self, effort: Effort) -> Remainder:
+        if not self._state.taken:
+            return effort.plan(self.problem, self._from_node_0)
+        # With the fixed path cut out, what is left is a smaller problem: a route from here back to node 0.
+        unvisited = np.flatnonzero(~mask_of(np.array(self._steps()), self._state.nodes))
+        nodes = np.append([self._state.here, 0], unvisited)
+        rest = TSP(self._graph_on(nodes), source=0, target=1)
+        return effort.plan(rest, lambda route: nodes[rest.numbered(route)[1:]].tolist())
 
-    def _look_around(self, node: int) -> None:
-        super()._look_around(node)
-        left = self.n_nodes - len(self._steps)
-        if left == 0:
-            self._mask[0] = 0 in self._neighbours[node]
-        elif left > 1 and self.parenting == 2:
-            unvisited = self._unvisited
-            for candidate in self._mask.nonzero()[0].tolist():
-                unvisited[candidate] = False
-                self._mask[candidate] = not self._unreached(int(unvisited.argmax()))[1]
-                unvisited[candidate] = True
-
-    def _refuse(self, action: int, info: dict[str, Any]) -> float:
-        return self._give_up() if action == 0 and len(self._steps) == 1 else super()._refuse(action, info)
-
-    def _give_up(self) -> float:
-        self._gave_up = True
-        return self._fail() / 2
-
-    def _take(self, action: int) -> float:
-        if action == self._steps[-1]:
-            return self._give_up()
-        weight = self._walk(action)
-        if action == 0:
-            self._solved = True
-        elif not np.count_nonzero(self._mask):
-            return self._fail() - weight
-        return -weight
-
-    def _report(self, info: dict[str, Any]) -> None:
-        info["solution_cost"] = -1.0 if self._gave_up else self._spent / self._per_unit
-
-    def solution(self) -> Any:
-        return self.problem.with_names(Tour(self._steps[: self.n_nodes]))
-
-    def actions_for(self, solution: Tour) -> Iterable[int]:
-        nodes: list[int] = self.problem.numbered(solution).tolist()
+    def _from_node_0(self, tour: Tour) -> list[int]:
+        nodes: list[int] = self.problem.numbered(tour).tolist()
         start = nodes.index(0) + 1
         return nodes[start:] + nodes[:start]
+
+    def _graph_on(self, nodes: Ints) -> Graph:
+        graph = self.problem.graph
+        if isinstance(graph, PointGraph) and self.problem.uses_weights:
+            points = PointGraph(graph.coordinates[nodes], graph.metric)
+            # Whether the metric suits the points is for all of them to show, and not for a few.
+            points.metric_fault = graph.metric_fault
+            return points
+        part: Graph = graph.subgraph(nodes)
+        return part if self.problem.uses_weights else Graph(len(nodes), part.tails, part.heads)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from graphsolve.envs.navigation.walk import Values, WalkEnv, joined_cells, two_cells
+from graphsolve.envs.remainder import LOST, Effort, Remainder
 from graphsolve.graphs.arguments import whole_number
-from graphsolve.graphs.weights import Mask
 from graphsolve.tasks.gridworld import DIRECTIONS, Gridworld, can_step, step_length
 from graphsolve.tasks.solutions import Path
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from graphsolve.scenes.types import Scene
 
 _STEPS = np.array(DIRECTIONS).T
+_ROUNDING = 1e-9
 
 
 class GridworldEnv(WalkEnv):
@@ -53,6 +55,9 @@ class GridworldEnv(WalkEnv):
         self.floor = floor = self.layout.floor
         self.action_count, self.step_limit = len(self.layout.directions), self._max_steps or floor.free.size
         self._cells = joined_cells(floor)
+        x, y = np.indices(floor.free.shape).reshape(2, -1)
+        steps = [can_step(floor, x, y, dx, dy) for dx, dy in self.layout.directions]
+        self._allowed = np.stack(steps, axis=1, dtype=np.int8)
         cells = spaces.Box(0, np.tile(floor.free.shape, 2) - 1, dtype=np.int64)
         self._set_spaces(cells, spaces.Discrete(self.action_count))
 
@@ -71,9 +76,9 @@ class GridworldEnv(WalkEnv):
     def observe(self, state: Values, goal: Values) -> Any:
         return np.array(state + goal, np.int64)
 
-    def masks(self, state: Values) -> Mask:
-        x, y = state
-        return np.array([can_step(self.floor, x, y, dx, dy) for dx, dy in self.layout.directions], bool)
+    def masks(self, state: Values) -> NDArray[np.int8]:
+        rows: NDArray[np.int8] = self._allowed.take(state[0] * self.floor.height + state[1], axis=0)
+        return rows
 
     def _no_steps(self, source: Values) -> list[Any]:
         return [source]
@@ -86,7 +91,35 @@ class GridworldEnv(WalkEnv):
                 cells.append(cell)
         return Path(cells)
 
-    def actions_for(self, solution: Path) -> Iterable[int]:
+    def objective(self) -> int | float:
+        return -self._earned if self.layout.diagonal else self.step_count
+
+    def remainder(self, effort: Effort) -> Remainder:
+        shortest = super().remainder(effort)
+        if len(list(shortest.actions)) <= effort.steps_left:
+            return shortest
+        # Diagonals may still get there in time, by a longer way.
+        return self._best_within(int(effort.steps_left)) if self.layout.diagonal else shortest
+
+    def _best_within(self, steps: int) -> Remainder:
+        """Run that many rounds of Bellman and Ford. A way is a linked list of actions, from the last."""
+        best: dict[Values, tuple[float, Any]] = {self._state: (0.0, None)}
+        improved = best.copy()
+        for _ in range(steps):
+            layer, improved = improved, {}
+            for (cell, (earned, way)), action in product(layer.items(), range(self.action_count)):
+                onward, reward, _ = self.advance(cell, self._goal, action, False)
+                if onward not in best or earned + reward > best[onward][0] + _ROUNDING:
+                    best[onward] = improved[onward] = earned + reward, (action, way)
+        if self._goal not in best:
+            return LOST
+        actions, way = [], best[self._goal][1]
+        while way is not None:
+            action, way = way
+            actions.append(action)
+        return Remainder(actions[::-1], "optimal")
+
+    def _actions_for(self, solution: Path) -> Iterable[int]:
         return [DIRECTIONS.index((b[0] - a[0], b[1] - a[1])) for a, b in pairwise(solution.steps)]
 
     def action_at(self, scene: Scene, x: float, y: float) -> int:

@@ -91,8 +91,8 @@ class MiniGridEnv(WalkEnv):
             transition[4]["TimeLimit.truncated"] = True
         return transition
 
-    def info(self, goal: Values) -> dict[str, Any]:
-        return {"goal": np.array(goal)}
+    def info(self, state: Values, goal: Values) -> dict[str, Any]:
+        return {"goal": np.array(goal).T, "action_mask": self.masks(state)}
 
     @property
     def state(self) -> Any:

@@ -92,7 +92,10 @@ class Nav2DEnv(WalkEnv):
     def solution(self) -> Actions:
         return Actions(np.clip(self._actions, -1, 1).tolist())
 
-    def actions_for(self, solution: Actions) -> Iterable[Any]:
+    def info(self, state: Values, goal: Values) -> dict[str, Any]:
+        return {}
+
+    def _actions_for(self, solution: Actions) -> Iterable[Any]:
         return [np.array(action, np.float32) for action in solution.steps]
 
     def action_at(self, scene: Scene, x: float, y: float) -> tuple[float, float]:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
 
-from graphsolve.algorithms.time_expanded import FINISH, START, Events, best_journey
-from graphsolve.envs.base import NOTHING_TO_DO, TaskEnv, Transition
+from graphsolve.algorithms.time_expanded import FINISH, START, Events, best_journey, most_choices
+from graphsolve.envs.base import NOTHING_TO_DO, Known, Standing, TaskEnv, Transition, mask_info
+from graphsolve.envs.remainder import LOST, Effort, Remainder
 from graphsolve.errors import InputError
 from graphsolve.formats.gtfs import read_feed
 from graphsolve.graphs.arguments import whole_number
@@ -37,12 +38,13 @@ class TransitEnv(TaskEnv):
     minus its seconds, and running out of choices -86,400 more.
 
     Journeys are random, in `feed` or in a network of `n_stops` drawn from `feed_seed`. There are `n_choices`
-    actions, or more in an episode that needs them. Staying on may lead into the vehicle's next trip.
+    actions, or as many more as the feed may need. Staying on may lead into the vehicle's next trip.
     """
 
     problem_types = (Transit,)
     keys = {str(choice + 1): choice for choice in range(9)}  # noqa: RUF012
     controls = "Press the number of a choice."
+    plans_at_once = True
 
     def __init__(
         self,
@@ -65,10 +67,24 @@ class TransitEnv(TaskEnv):
     def problem(self) -> Transit:
         return self._events.problem
 
-    def _load(self, problem: Any, options: Mapping[str, Any]) -> None:
-        problem = problem or Transit(self.feed, *random_query(self.np_random, self.feed), **self._walking)
+    def _set_up(self) -> None:
+        supply = self._supply
+        problems: list[Any] = (
+            supply if isinstance(supply, list) else [self.given_problem(self.np_random, None) or self._draw()]
+        )
+        networks = {(id(each.feed), each.walk_metres): each for each in problems}
+        self._least_choices = max(self._least_choices, *map(most_choices, networks.values()))
+
+    def _draw(self) -> Transit:
+        return Transit(self.feed, *random_query(self.np_random, self.feed), **self._walking)
+
+    def _check(self, problem: Any) -> None:
         if problem.verify(Itinerary([])):
             raise InputError(NOTHING_TO_DO)
+
+    def _load(self, problem: Any, options: Mapping[str, Any]) -> None:
+        problem = problem or self._draw()
+        self.known = Known(problem)
         self._events = events = Events(problem)
         order = np.lexsort((events.kinds, events.tails))
         offsets = offsets_of(events.tails, len(events.times))
@@ -78,15 +94,25 @@ class TransitEnv(TaskEnv):
         self._rows = np.column_stack((events.stops, events.times, routes, events.is_aboard(nodes), target))
         ahead = (column[self._heads] for column in (events.stops, routes, events.next_stops()))
         self._choices = np.column_stack((events.kinds[order] + 1, self._seconds, *ahead))
+        # Only a problem on another feed can need more.
         count = max(self._least_choices, int(np.diff(offsets).max()))
         if count != self.n_choices:
             self.n_choices, self._masks = count, np.tri(count + 1, count, -1, bool)
             self.action_space = spaces.Discrete(count)
             self.observation_space = spaces.Box(NONE, 2**31, (count + 1, _COLUMNS), np.int64)
+        self._begin()
 
     def _begin(self) -> None:
         self._path: list[int] = []
+        self._earned = 0.0
         self._enter(START)
+
+    def _detach(self) -> None:
+        self._path = self._path.copy()
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(len(self._path) - 1, self._earned, None if self._count else self._path[-1] == FINISH)
 
     def _enter(self, node: int) -> None:
         self._path.append(node)
@@ -102,7 +128,7 @@ class TransitEnv(TaskEnv):
         return table
 
     def _first(self) -> tuple[Any, dict[str, Any]]:
-        return self._observe(), {"mask": self.action_masks()}
+        return self._observe(), mask_info(self._masks[self._count])
 
     def action_masks(self) -> Mask:
         mask: Mask = self._masks[self._count].copy()
@@ -116,10 +142,11 @@ class TransitEnv(TaskEnv):
             self._enter(self._heads.item(self._first_arc + action))
         else:
             self._count, info["invalid_action"] = 0, True
-        info["mask"] = self.action_masks()
+        info |= mask_info(self._masks[self._count])
         if not self._count:
             info["solved"] = self._path[-1] == FINISH
             reward -= 0 if info["solved"] else HORIZON
+        self._earned += reward
         if self.render_mode == "human":
             self.render()
         return self._observe(), reward, not self._count, False, info
@@ -127,13 +154,14 @@ class TransitEnv(TaskEnv):
     def solution(self) -> Itinerary:
         return self._events.itinerary(self._path)
 
-    def actions_for(self, solution: Itinerary) -> Iterable[int]:
-        # Legs leave out the waits between them, so the solver's search is repeated on this episode's events.
+    def remainder(self, effort: Effort) -> Remainder:
         heads, offsets = self._heads, self._offsets
-        path = best_journey(self._events) or []
-        return [
+        if (path := best_journey(self._events, self._path[-1])) is None:
+            return LOST
+        choices = [
             heads[offsets[here] : offsets[here + 1]].tolist().index(there) for here, there in pairwise(path)
         ]
+        return Remainder(choices, "optimal")
 
     def scene(self) -> Scene:
         from graphsolve.scenes.types import Readout

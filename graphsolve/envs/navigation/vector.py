@@ -1,71 +1,82 @@
-"""Many agents at once, stepped as arrays by the rules of one environment."""
+"""Many walkers at once, in one layout and from one generator."""
 
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space
 
+from graphsolve.envs.base import Standing
 from graphsolve.envs.navigation.walk import WalkEnv
+from graphsolve.envs.vector import Infos, NativeVectorEnv
 from graphsolve.errors import InputError
-from graphsolve.graphs.arguments import whole_number
-from graphsolve.graphs.weights import Mask
+from graphsolve.graphs.weights import Ints, Mask
 
 
-class WalkVectorEnv(VectorEnv[Any, Any, Any]):
-    """`num_envs` agents in one layout. As in Gymnasium, the step after an episode's last starts the next."""
+class WalkVectorEnv(NativeVectorEnv[WalkEnv]):
+    """The states are arrays, with an entry for each agent."""
 
-    def __init__(self, kind: type[WalkEnv], /, num_envs: int = 1, **arguments: Any) -> None:
-        if arguments.get("render_mode") is not None:
-            raise InputError('the native vector environments draw nothing; use vectorization_mode="sync"')
-        self.num_envs = whole_number(num_envs, "num_envs", 1)
-        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
-        self.rules = kind(**arguments)
-        self._start()
-
-    def _start(self) -> None:
-        rules, count = self.rules, self.num_envs
-        if getattr(self, "single_observation_space", None) is not rules.observation_space:
-            self.single_observation_space, self.single_action_space = (
-                rules.observation_space,
-                rules.action_space,
+    def __init__(self, kind: type[WalkEnv], /, *limits: Any, **arguments: Any) -> None:
+        super().__init__(kind, *limits, **arguments)
+        if self.rules.varies:
+            raise InputError(
+                'these agents share one layout; for several problems use vectorization_mode="sync"'
             )
-            self.observation_space = batch_space(rules.observation_space, count)
-            self.action_space = batch_space(rules.action_space, count)
-        self._states, self._goals = rules.draw(rules.np_random, count)
-        self._steps, self._ended = np.zeros(count, np.int64), np.zeros(0, np.int64)
+        self._start_all()
 
-    def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+    def _start_all(self) -> None:
+        self._adopt_spaces()
+        self._states, self._goals = self.rules.draw(self.rules.np_random, self.num_envs)
+        self._starts = tuple(values.copy() for values in self._states)
+        self._steps, self._earned = np.zeros(self.num_envs, np.int64), np.zeros(self.num_envs)
+        self._arrived = np.zeros(self.num_envs, bool)
+
+    def _start(self, agents: Ints) -> None:
+        starts, goals = self.rules.draw(self.rules.np_random, len(agents))
+        for values, fresh in zip(
+            (*self._states, *self._starts, *self._goals), (*starts, *starts, *goals), strict=True
+        ):
+            values[agents] = fresh
+        self._steps[agents] = self._earned[agents] = self._arrived[agents] = 0
+
+    def _reset(self, agents: Ints, seed: Any, options: dict[str, Any]) -> None:
         if not isinstance(seed, int | None):
             raise InputError("the agents share one generator, so the seed is one whole number")
-        self.rules.reset(seed=seed, options=options)
+        if len(agents) == self.num_envs:
+            self.rules.reset(seed=seed, options=options)
+            self._start_all()
+        elif options.get("problem") is not None:
+            raise InputError("these agents share one layout, so a problem is for all of them")
+        else:
+            if seed is not None:
+                self.rules.np_random = np.random.default_rng(seed)
+            self._start(agents)
         self.np_random = self.rules.np_random
-        self._start()
-        return self._observations(), self._infos()
 
-    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        rules, ended, actions = self.rules, self._ended, np.asarray(actions)
-        if actions.shape != self.action_space.shape:
-            raise InputError(f"expected actions of shape {self.action_space.shape}, not {actions.shape}")
-        actions = rules.checked_batch(actions)
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Infos]:
+        rules, ended, actions = self.rules, self._ended, self.rules.checked_batch(self._checked(actions))
         self._steps += 1
         late = self._steps >= rules.step_limit
-        self._states, rewards, arrived = rules.advance(self._states, self._goals, actions, late)
+        self._states, rewards, self._arrived = rules.advance(self._states, self._goals, actions, late)
+        self._earned += rewards
         if len(ended):
-            starts, goals = rules.draw(rules.np_random, len(ended))
-            for values, fresh in zip((*self._states, *self._goals), (*starts, *goals), strict=True):
-                values[ended] = fresh
-            self._steps[ended] = rewards[ended] = arrived[ended] = late[ended] = 0
-        self._ended = np.flatnonzero(arrived | late)
-        return self._observations(), rewards, arrived, late & ~arrived, self._infos()
+            self._start(ended)
+            rewards[ended] = late[ended] = 0
+        truncated = late > self._arrived
+        self._note_endings(self._arrived, truncated, self._steps)
+        return self._observations(), rewards, self._arrived.copy(), truncated, self._infos(self._all)
 
     def action_masks(self) -> Mask:
-        """Mark each agent's useful actions."""
-        return self.rules.masks(self._states).T
+        return self.rules.masks(self._states).astype(bool)
+
+    def agent(self, number: int) -> WalkEnv:
+        arrays = self._starts, self._goals, self._states
+        source, goal, state = (tuple(values.item(number) for values in each) for each in arrays)
+        standing = Standing(
+            self._steps.item(number), self._earned.item(number), self._arrived.item(number) or None
+        )
+        return self.rules.at(source, goal, state, standing)
 
     def _observations(self) -> Any:
         return np.ascontiguousarray(np.moveaxis(self.rules.observe(self._states, self._goals), -1, 0))
 
-    def _infos(self) -> dict[str, Any]:
-        infos = {key: columns.T for key, columns in self.rules.info(self._goals).items()}
-        return infos | {f"_{key}": np.ones(self.num_envs, bool) for key in infos}
+    def _infos(self, agents: Mask) -> Infos:
+        return self._marked(self.rules.info(self._states, self._goals), agents)

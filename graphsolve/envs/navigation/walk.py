@@ -1,33 +1,34 @@
 """An agent that walks to a goal. The same rules step one agent on numbers and a batch on arrays."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from gymnasium import spaces
 from numpy.random import Generator
+from numpy.typing import NDArray
 
-from graphsolve.envs.base import NOTHING_TO_DO, TaskEnv, Transition
+from graphsolve.envs.base import NOTHING_TO_DO, Known, Standing, TaskEnv, Transition
+from graphsolve.envs.remainder import Effort, Remainder
 from graphsolve.errors import InputError
 from graphsolve.graphs.weights import Ints, Mask
 from graphsolve.tasks.navigation import Actions, Floor
 
 # One value for each coordinate: a number, or an array with an entry per agent.
 Values = tuple[Any, ...]
+_ALL_ALLOWED = np.ones(8, np.int8)
 
 
 class WalkEnv(TaskEnv):
     """`layout` is where the agent walks: the environment's own, or that of a given problem."""
 
     action_count: int
-    step_limit: float = math.inf
+    best_is_shortest = plans_at_once = True
     # What an action out of range raises.
     _bad_action: ClassVar[type[Exception]] = InputError
     _bare_picture = True
     layout: Any = None
-    _problem: Any
 
     def __init__(self, layout: Any, **common: Any) -> None:
         self._own_layout = layout
@@ -36,21 +37,24 @@ class WalkEnv(TaskEnv):
     @property
     def problem(self) -> Any:
         # Building it takes longer than a short episode does, so it waits until someone asks.
-        if self._problem is None:
-            self._problem = self._problem_of(self._source, self._goal)
-        return self._problem
+        if self.known.problem is None:
+            self.known.problem = self._problem_of(self._source, self._goal)
+        return self.known.problem
+
+    def _check(self, problem: Any) -> None:
+        if problem.verify(problem.solution_type(self._no_steps(problem.source))):
+            raise InputError(NOTHING_TO_DO)
 
     def _load(self, problem: Any, options: Mapping[str, Any]) -> None:
-        if problem is not None and problem.verify(problem.solution_type(self._no_steps(problem.source))):
-            raise InputError(NOTHING_TO_DO)
         layout = self._own_layout if problem is None else self._layout_of(problem)
         if layout is not self.layout:
             self.layout = layout
             self._adopt_layout()
-        self._given = self._problem = problem
+        self._given, self.known = problem, Known(problem)
         starts, goals = self.draw(self.np_random, 1)
         self._source: Values = tuple(values.item() for values in starts)
         self._goal: Values = tuple(values.item() for values in goals)
+        self._begin()
 
     def _set_spaces(self, observations: spaces.Space[Any], actions: spaces.Space[Any]) -> None:
         # An equal space would lose the seed of the old one.
@@ -70,11 +74,27 @@ class WalkEnv(TaskEnv):
         return start, goal
 
     def _begin(self) -> None:
-        self._state, self.step_count = self._source, 0
+        self._state, self.step_count, self._earned = self._source, 0, 0.0
+        self._solved: bool | None = None
         self._actions: list[Any] = []
 
+    def _detach(self) -> None:
+        self._actions = self._actions.copy()
+
+    def at(self, source: Values, goal: Values, state: Values, standing: Standing) -> Self:
+        """Return a copy that stands where an agent of a batch does, though it knows none of its actions."""
+        single = self.rehearsal()
+        single._source, single._goal, single.known = source, goal, Known(self._given)
+        single._begin()
+        single._state, (single.step_count, single._earned, single._solved) = state, standing
+        return single
+
+    @property
+    def standing(self) -> Standing:
+        return Standing(self.step_count, self._earned, self._solved)
+
     def _first(self) -> tuple[Any, dict[str, Any]]:
-        return self.observe(self._state, self._goal), self.info(self._goal)
+        return self.observe(self._state, self._goal), self.info(self._state, self._goal)
 
     def step(self, action: Any) -> Transition:
         action = self._checked(action)
@@ -82,10 +102,13 @@ class WalkEnv(TaskEnv):
         self.step_count += 1
         late = self.step_count >= self.step_limit
         self._state, reward, arrived = self.advance(self._state, self._goal, action, late)
+        self._earned += reward
+        if arrived or late:
+            self._solved = bool(arrived)
         if self.render_mode == "human":
             self.render()
         observation, arrived = self.observe(self._state, self._goal), bool(arrived)
-        return observation, reward, arrived, late and not arrived, self.info(self._goal)
+        return observation, reward, arrived, late and not arrived, self.info(self._state, self._goal)
 
     def _checked(self, action: Any) -> Any:
         number = int(action)
@@ -110,21 +133,30 @@ class WalkEnv(TaskEnv):
         """Return the observation of one agent, or one column for each of a batch."""
         return np.array(state, np.int64)
 
-    def info(self, goal: Values) -> dict[str, Any]:
-        """Return the info of one agent, or one column for each of a batch."""
-        return {}
+    def info(self, state: Values, goal: Values) -> dict[str, Any]:
+        """Return the info of one agent, or a row for each of a batch."""
+        return {"action_mask": self.masks(state)}
 
-    def masks(self, state: Values) -> Mask:
-        """Mark the useful actions of one agent, or in one column for each of a batch."""
-        return np.ones((self.action_count, *np.shape(state[0])), bool)
+    def masks(self, state: Values) -> NDArray[np.int8]:
+        """Mark the useful actions of one agent, or in a row for each of a batch."""
+        if type(state[0]) is np.ndarray:
+            return np.ones((len(state[0]), self.action_count), np.int8)
+        return _ALL_ALLOWED[: self.action_count].copy()
 
     def action_masks(self) -> Mask:
-        return self.masks(self._state)
+        return self.masks(self._state).astype(bool)
 
     def solution(self) -> Any:
         return Actions(self._actions)
 
-    def actions_for(self, solution: Any) -> Iterable[Any]:
+    def objective(self) -> int | float:
+        return self.step_count
+
+    def remainder(self, effort: Effort) -> Remainder:
+        rest = self._problem_of(self._state, self._goal) if self.step_count else self.problem
+        return effort.plan(rest, self._actions_for)
+
+    def _actions_for(self, solution: Any) -> Iterable[Any]:
         return list(solution.steps)
 
     def _no_steps(self, source: Values) -> list[Any]:

@@ -14,44 +14,56 @@ from numpy.typing import NDArray
 from graphsolve.graphs.graph import Graph
 from graphsolve.graphs.weights import Ints
 from graphsolve.jit import compiled
+from graphsolve.tasks.fixings import NO_NODES
 
 Statuses = NDArray[np.int8]
 
+# The stack holds a status for every node at every depth.
+MOST_NODES = 5_000
 _EDGE = 256
 _SWEEPS = 2
 _EDGE_VISITS = 400_000
 _FREE, _IN, _OUT = range(3)
 _PRUNED, _BETTER, _AGAIN = -1, -2, -3
 # The rows of the working memory.
-_LOAD, _INNER, _OPEN, _SORTED, _OPEN_EDGES = range(5)
+_LOAD, _INNER, _OPEN, _SORTED, _OPEN_EDGES, _LEAST = range(6)
 
 
 class DenseSearch:
-    """When `steps()` ends, no set of at most `most` nodes is denser than `best`."""
+    """When `steps()` ends, no set of at most `most` nodes is denser than `best`.
 
-    def __init__(self, graph: Graph, most: int, best: Fraction) -> None:
+    Only sets that hold the `fixed` nodes count and, if those are to stay `connected`, only connected ones.
+    """
+
+    def __init__(
+        self, graph: Graph, most: int, best: Fraction, fixed: Ints = NO_NODES, connected: bool = False
+    ) -> None:
         self.best = best
-        self._graph, self._most = graph, most
+        self._graph, self._most, self._fixed, self._connected = graph, most, fixed, connected
 
     def steps(self) -> Iterator[Ints | None]:
         """Yield each set that beats `best`, and None now and then. The caller raises `best`."""
         graph, size = self._graph, self._graph.node_count
         edges = np.column_stack([graph.tails, graph.heads, np.full(graph.edge_count, _EDGE // 2)])
         stack = np.zeros((size + 2, size), np.int8)
-        memory = np.zeros((5, max(size + 1, len(edges))), np.int64)
+        stack[0, self._fixed] = _IN
+        memory = np.zeros((6, max(size + 1, len(edges))), np.int64)
         top, steps = 0, 1 + _EDGE_VISITS // (len(edges) + 1)
         while top >= 0:
             needed = np.arange(self._most + 1) * self.best.numerator // self.best.denominator + 1
-            top, better = _advance(edges, needed, stack, top, memory, steps)
+            # A set gets denser without a node of few neighbours, but only a leaf is sure to connect nothing.
+            memory[_LEAST, :size] = min(needed[1], 2) if self._connected else needed[1]
+            memory[_LEAST, self._fixed] = 0
+            top, better = _advance(edges, needed, stack, top, memory, steps, self._connected)
             yield np.flatnonzero(stack[top] == _IN) if better else None
 
 
 @compiled
 def _advance(
-    edges: Ints, needed: Ints, stack: Statuses, top: int, memory: Ints, steps: int
+    edges: Ints, needed: Ints, stack: Statuses, top: int, memory: Ints, steps: int, connected: bool
 ) -> tuple[int, bool]:
     for _ in range(steps):
-        node = _examine(edges, needed, stack[top], memory)
+        node = _examine(edges, needed, stack[top], memory, connected)
         if node == _BETTER:
             return top, True
         if node == _PRUNED:
@@ -67,10 +79,11 @@ def _advance(
 
 
 @compiled
-def _examine(edges: Ints, needed: Ints, status: Statuses, memory: Ints) -> int:
+def _examine(edges: Ints, needed: Ints, status: Statuses, memory: Ints, connected: bool) -> int:
     """Decide what nodes can be decided, and return the one to branch on or a verdict.
 
-    A set of `s` nodes needs `needed[s]` edges, so each of its nodes needs `needed[1]` chosen neighbours.
+    A set of `s` nodes needs `needed[s]` edges, and each node the chosen neighbours in the row `_LEAST`.
+    A `connected` set grows only by branching on a neighbour.
     """
     load, inner, open_degree = memory[_LOAD], memory[_INNER], memory[_OPEN]
     ranked, open_edges = memory[_SORTED], memory[_OPEN_EDGES]
@@ -89,7 +102,7 @@ def _examine(edges: Ints, needed: Ints, status: Statuses, memory: Ints) -> int:
     chosen = total = 0
     changed = False
     for node in range(size):
-        too_few = inner[node] + open_degree[node] < needed[1]
+        too_few = inner[node] + open_degree[node] < memory[_LEAST, node]
         if status[node] == _IN:
             if too_few:
                 return _PRUNED
@@ -135,12 +148,12 @@ def _examine(edges: Ints, needed: Ints, status: Statuses, memory: Ints) -> int:
             heaviest_out = max(heaviest_out, ranked[added] + slack)
     if lightest_in == 1 << 60:
         return _PRUNED
-    branch, strongest = _AGAIN, -1
+    branch, strongest = _PRUNED, -1
     for node in range(size):
         if status[node] == _FREE:
-            if load[node] < lightest_in or load[node] > heaviest_out:
+            if load[node] < lightest_in or (load[node] > heaviest_out and not connected):
                 status[node], changed = _OUT if load[node] < lightest_in else _IN, True
             strength = inner[node] + open_degree[node]
-            if strength > strongest:
+            if strength > strongest and (inner[node] or not connected):
                 branch, strongest = node, strength
     return _AGAIN if changed else branch

@@ -9,9 +9,6 @@ from graphsolve.strategies.densest.quick import core, density_of, peel, solve_an
 from graphsolve.tasks.densest import DensestSubgraph
 from graphsolve.tasks.solutions import NodeSet
 
-# The stack holds a status for every node at every depth.
-_MOST_BRANCHING_NODES = 5_000
-
 
 def improve(problem: DensestSubgraph, search: Search[NodeSet]) -> Steps:
     """Anneal, without end."""
@@ -35,10 +32,12 @@ def prove(problem: DensestSubgraph, search: Search[NodeSet]) -> None:
     view = denser(problem)
     solve_any_size(view, search)
     view = core(view, search)
-    if search.done or view.graph.node_count > _MOST_BRANCHING_NODES:
+    if search.done:
         return
-    from graphsolve.strategies.densest.branch_and_bound import DenseSearch
+    from graphsolve.strategies.densest.branch_and_bound import MOST_NODES, DenseSearch
 
+    if view.graph.node_count > MOST_NODES:
+        return
     tree = DenseSearch(view.graph, view.most, Fraction(search.objective or 0))
     for nodes in tree.steps():
         if nodes is not None:

@@ -17,11 +17,12 @@ _DEFAULT_DENSITY = 0.2
 
 
 def random_rooms(
-    rooms: int, seed: int, options: Mapping[str, Any]
+    rooms: int, seed: int, options: Mapping[str, Any], edges: int | None = None
 ) -> tuple[NDArray[np.int64], int, list[int], dict[int, tuple[float, float]]]:
     """Return edges, start, sources and positions.
 
     The options are `sources`, their number, and `density`, from 0 for a tree to 1 for a triangulation.
+    A number of `edges` takes the place of the density.
     """
     if unknown := options.keys() - {"sources", "density"}:
         raise InputError(f"the painter generator takes sources and density, not {', '.join(sorted(unknown))}")
@@ -47,7 +48,8 @@ def random_rooms(
     tree = minimum_spanning_tree(coo_array((ranks + 1, candidates.T), shape=(rooms, rooms)))
     chosen = np.isin(ranks + 1, tree.data)
     spare = np.flatnonzero(~chosen)
-    chosen[spare[np.argsort(ranks[spare])][: round(density * len(spare))]] = True
+    further = round(density * len(spare)) if edges is None else edges - (rooms - 1)
+    chosen[spare[np.argsort(ranks[spare])][:further]] = True
     sources = random.choice(rooms, source_count, replace=False).tolist()
     return candidates[chosen], sources[0], sources, dict(enumerate(map(tuple, points.tolist())))
 

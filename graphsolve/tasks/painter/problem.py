@@ -146,7 +146,7 @@ def _sorted_pairs(edges: ArrayLike) -> NDArray[np.int64]:
 
 
 class Painting:
-    """The state of the rooms, the painter and his containers. The challenge's rules stand here alone."""
+    """The state of the rooms, the painter and his containers. It holds the verifier's rules."""
 
     def __init__(self, problem: Painter) -> None:
         self.problem = problem

@@ -1,0 +1,209 @@
+"""The episodes of one agent or of many, and their observations."""
+
+import copy
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from gymnasium import spaces
+
+from graphsolve.envs.graphs import records
+from graphsolve.envs.graphs.records import STRUCTURAL_COLUMNS, Episodes, Shown
+from graphsolve.graphs.weights import Ints
+from graphsolve.lazy import load
+from graphsolve.tasks.sampler import Recipe
+lazy from graphsolve.envs.graphs import loading, structure
+lazy from graphsolve.graphs import balls, streams
+lazy from graphsolve.tasks.random_problems import ArrayProblem
+
+_NO_ACTIONS = np.zeros(0, np.int64)
+_LARGEST = float(np.finfo(np.float32).max)
+_FEW_AGENTS = 16
+_SHARED = ("scratch", "distances")
+
+
+class Form(NamedTuple):
+    """What an environment asks of its arrays, whatever the size of the problem."""
+
+    # The kernel, as `module:name` in `rules`.
+    rules: str
+    parenting: int
+    task_columns: int
+    arc_columns: int
+    # Whether an action is an arc, and how many others there are after the nodes.
+    acts_on_arcs: bool
+    extra_actions: int
+    extra_nodes: int
+    has_position: bool
+    weighted_rank: bool
+    is_dict: bool
+    structural: bool
+
+
+class Layout(NamedTuple):
+    """The most nodes and arcs in an observation, and the number of coordinates if it shows any."""
+
+    nodes: int
+    arcs: int
+    axes: int = 0
+
+
+class Batch:
+    """Loading a problem makes an agent's episode fresh, and the next `begin` or `step` begins it."""
+
+    def __init__(self, form: Form, layout: Layout, count: int) -> None:
+        self.form, self.layout = form, layout
+        nodes, arcs, axes = layout
+        self.action_count = arcs if form.acts_on_arcs else nodes + form.extra_actions
+        self._columns = form.task_columns + STRUCTURAL_COLUMNS * (form.structural or not form.is_dict)
+        state = np.zeros(count, records.STATE)
+        state["node_columns"], state["task_columns"] = self._columns, form.task_columns
+        state["arc_columns"], state["parenting"] = form.arc_columns if arcs else 0, form.parenting
+        length = nodes * self._columns + arcs * (form.arc_columns + (0 if form.is_dict else 2))
+        self.episodes = Episodes(
+            state,
+            np.zeros(count, records.OUTCOME),
+            np.zeros((count, nodes), records.NODE),
+            np.zeros((count, nodes + 1), np.int64),
+            np.zeros((count, 2, arcs), np.int64),
+            np.zeros((count, arcs)),
+            np.zeros((count, arcs * form.acts_on_arcs), np.int64),
+            np.zeros((count, max(nodes, 2 * records.MOST_PRODUCTS)), np.int64),
+            np.zeros((count, length), np.float32),
+            np.zeros((count, self.action_count), bool),
+            np.zeros((count, 2 * nodes + 2), np.int32),
+            np.zeros((balls.ROWS, nodes + 1), np.int64),
+            np.zeros(nodes),
+        )
+        masks = (np.zeros((count, size * form.is_dict), np.int8) for size in (nodes, arcs))
+        self._shown = Shown(np.zeros((count, nodes, axes), np.float32), *masks)
+        # For each agent: its stream, and the same from before its current problem was drawn.
+        self.streams = np.zeros((count, 2, streams.WORDS), np.int64)
+        self._steps_to_full_log = 0
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            key: value for key, value in vars(self).items() if key not in ("_advance", "_loaded", "parts")
+        }
+
+    def row(self, agent: int) -> Self:
+        """Return a copy that holds one agent."""
+        single, rows = copy.copy(self), slice(agent, agent + 1)
+        arrays = self.episodes._asdict().items()
+        single.episodes = Episodes(
+            *((array if name in _SHARED else array[rows]).copy() for name, array in arrays)
+        )
+        single._shown = Shown(*(array[rows].copy() for array in self._shown))
+        single.streams = self.streams[rows].copy()
+        return single
+
+    @cached_property
+    def _advance(self) -> Any:
+        return load(f"graphsolve.envs.graphs.rules.{self.form.rules}")
+
+    def list_arcs(self, count: int) -> None:
+        """Make room for arcs that the rules need, though the observation does not show them."""
+        episodes = self.episodes
+        if (more := count - episodes.units.shape[1]) > 0:
+            ends, units = (
+                np.pad(episodes.ends, ((0, 0), (0, 0), (0, more))),
+                np.pad(episodes.units, ((0, 0), (0, more))),
+            )
+            self.episodes = episodes._replace(ends=ends, units=units)
+            vars(self).pop("_loaded", None)
+
+    def load(self, agent: int, problem: ArrayProblem) -> None:
+        """Give an agent a problem that fits the layout."""
+        self.list_arcs(len(problem.graph.heads))
+        loading.load(self.episodes, self._shown, agent, problem, self.form.extra_nodes)
+        self._fill_structure(np.array([agent]))
+
+    def draw(self, agents: Ints, recipe: Recipe, listed: bool) -> None:
+        """Give some agents random problems from their own streams. Without `listed`, points get no arcs."""
+        self.list_arcs(2 * recipe.most_edges * listed)
+        loading.draw(self.episodes, self._shown, agents, self.streams, recipe, listed, self.form.extra_nodes)
+        self._fill_structure(agents)
+
+    def load_from(self, other: Batch, agents: Ints) -> None:
+        """Give some agents the fresh episodes that they have in another batch of the same layout."""
+        self.list_arcs(other.episodes.units.shape[1])
+        other.list_arcs(self.episodes.units.shape[1])
+        # Indexing by an array copies twice, which only pays for many agents.
+        places = agents.tolist() if len(agents) <= _FEW_AGENTS else [agents]
+        for own, theirs in zip(self._loaded, other._loaded, strict=True):
+            for place in places:
+                own[place] = theirs[place]
+
+    @cached_property
+    def _loaded(self) -> list[Any]:
+        """The arrays that loading writes. Records are viewed as bytes, which NumPy copies far faster."""
+        episodes = self.episodes
+        tables = (
+            array.view(np.uint8).reshape(len(array), -1)
+            for array in (episodes.state, episodes.outcome, episodes.nodes)
+        )
+        graph = episodes.offsets, episodes.ends, episodes.units, episodes.sites
+        return [
+            array for array in (*tables, *graph, episodes.table, *self._shown, self.streams) if array.size
+        ]
+
+    def _fill_structure(self, agents: Ints) -> None:
+        if self.form.structural:
+            structure.fill_structure(self.episodes, agents, self.form.weighted_rank)
+
+    def begin(self) -> None:
+        """Begin the fresh episodes."""
+        self._advance(self.episodes, _NO_ACTIONS)
+
+    def step(self, actions: Ints) -> None:
+        """Begin the fresh episodes, and take an action in each other."""
+        if not self._steps_to_full_log:
+            self._extend_log()
+        self._steps_to_full_log -= 1
+        self._advance(self.episodes, actions)
+
+    def _extend_log(self) -> None:
+        log, longest = self.episodes.log, int(self.episodes.state["steps"].max())
+        if 2 * longest > log.shape[1]:
+            self.episodes = self.episodes._replace(log=np.hstack([log, log]))
+        self._steps_to_full_log = self.episodes.log.shape[1] - longest
+
+    @cached_property
+    def parts(self) -> Mapping[str, Any]:
+        """Live views of the arrays of a dict observation."""
+        episodes, shown, (nodes, arcs, axes) = self.episodes, self._shown, self.layout
+        count, arcs_at = len(episodes.state), nodes * self._columns
+        parts = {
+            "node_features": episodes.table[:, :arcs_at].reshape(count, nodes, -1),
+            "node_mask": shown.node_mask,
+            "action_mask": episodes.mask.view(np.int8),
+        }
+        if arcs:
+            features = episodes.table[:, arcs_at : arcs_at + arcs * self.form.arc_columns]
+            parts["edge_features"] = features.reshape(count, arcs, -1)
+            parts |= {"edge_index": episodes.ends, "edge_mask": shown.edge_mask}
+        if axes:
+            parts["coordinates"] = shown.coordinates
+        if self.form.has_position:
+            parts["current_node"] = episodes.state["here"][:, None]
+        return dict(sorted(parts.items()))
+
+    def observe(self, agents: int | slice) -> Any:
+        """Return the observation of one agent, or of a slice of them."""
+        if self.form.is_dict:
+            return {name: part[agents].copy() for name, part in self.parts.items()}
+        return self.episodes.table[agents].copy()
+
+    def observation_space(self) -> spaces.Space[Any]:
+        """Return the space of one agent's observations."""
+        if not self.form.is_dict:
+            return spaces.Box(-_LARGEST, _LARGEST, self.episodes.table.shape[1:], np.float32)
+        return spaces.Dict({name: self._space_of(part[0]) for name, part in self.parts.items()})
+
+    def _space_of(self, part: Any) -> spaces.Space[Any]:
+        if part.dtype == np.int8:
+            return spaces.MultiBinary(len(part))
+        if part.dtype == np.int64:
+            return spaces.Box(0, self.layout.nodes - 1, part.shape, np.int64)
+        return spaces.Box(-_LARGEST, _LARGEST, part.shape, np.float32)

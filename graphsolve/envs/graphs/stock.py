@@ -1,0 +1,63 @@
+"""Each agent's next random problem, drawn ahead of its turn.
+
+Agents end one or two at a time. Drawing for all that have used theirs is enough work to share among threads.
+"""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import numpy as np
+from numpy.random import Generator
+
+from graphsolve.envs.graphs.base import GraphEnv
+from graphsolve.envs.graphs.batch import Batch
+from graphsolve.graphs.streams import stream_of
+from graphsolve.graphs.weights import Ints
+from graphsolve.settings import usable_cores
+
+# In visits of an arc: what drawing one takes, and what is worth waking a thread for.
+_WORK_TO_DRAW, _WORK_PER_THREAD = 20, 80_000
+
+
+@cache
+def _helpers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(usable_cores())
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_helpers.cache_clear)
+
+
+class Stock:
+    """Every agent has a stream of its own, so drawing early changes no episode."""
+
+    def __init__(self, rules: GraphEnv, count: int, threads: int) -> None:
+        self._rules, self._threads = rules, threads
+        self._batch = Batch(rules.form, rules.sizes.layout, count)
+        # Drawing for nobody makes room for the arcs, which threads must not do side by side.
+        rules.draw_into(self._batch, np.zeros(0, np.int64))
+        self._is_drawn = np.zeros(count, bool)
+
+    def seed(self, agent: int, rng: Generator) -> None:
+        """Draw an agent's problems as a generator would."""
+        self._batch.streams[agent, 0], self._is_drawn[agent] = stream_of(rng), False
+
+    def deal(self, batch: Batch, agents: Ints) -> None:
+        """Give some agents of a batch their next problems."""
+        if not self._is_drawn[agents].all():
+            self._draw(np.flatnonzero(~self._is_drawn))
+            self._is_drawn[:] = True
+        batch.load_from(self._batch, agents)
+        self._is_drawn[agents] = False
+
+    def _draw(self, agents: Ints) -> None:
+        (nodes, arcs, _), batch = self._batch.layout, self._batch
+        work = len(agents) * (nodes + arcs) * (_WORK_TO_DRAW + nodes * batch.form.structural)
+        own, *others = np.array_split(agents, min(self._threads, len(agents), 1 + work // _WORK_PER_THREAD))
+        futures = [_helpers().submit(self._rules.draw_into, batch, part) for part in others]
+        try:
+            self._rules.draw_into(batch, own)
+        finally:
+            for future in futures:
+                future.result()

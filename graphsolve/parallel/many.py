@@ -1,0 +1,101 @@
+"""`solve_many`."""
+
+from collections.abc import Collection, Generator, Iterable, Mapping, Sized
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from graphsolve import logs, parallel
+from graphsolve.backends import Backend
+from graphsolve.errors import InputError
+from graphsolve.parallel.processes import Errand, Processes, with_memory
+from graphsolve.progress import progress_bar
+from graphsolve.runner.batch_child import Outcome, solve_problem
+from graphsolve.runner.question import Question
+from graphsolve.runner.result import Result
+from graphsolve.runner.run import Preparation
+from graphsolve.settings import DEFAULT_TIME_LIMIT, Settings
+from graphsolve.tasks.base import Problem, Solution
+
+
+def solve_many[SolutionT: Solution](
+    problems: Iterable[Problem[SolutionT]],
+    backend: str | Backend = "auto",
+    *,
+    jobs: int | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = True,
+    pure: bool = False,
+    time_limit: float | None = None,
+    gap: float = 0.0,
+    memory_limit: float | None = None,
+    seed: int = 0,
+    planner: str | None = None,
+    solver_options: Mapping[str, Any] | None = None,
+    without: Collection[str] = (),
+    target_objective: float | None = None,
+    solutions: int | None = None,
+) -> Generator[Result[SolutionT]]:
+    """Solve problems side by side, and yield their results in order.
+
+    A problem that fails has the status `error`, with the cause as its `reason`, and the others go on.
+
+    Parameters
+    ----------
+    problems
+        Any iterable. It is read only a little ahead, so it may be endless.
+    jobs, threads
+        Problems at a time, and cores for each. By default each core has a problem of its own.
+    scheduler
+        The address of a Dask scheduler to run on.
+    progress
+        Show a bar, if standard error is a terminal or a notebook.
+
+    The other arguments are those of `solve`, for each problem. No limit counts compiling or start-up.
+    """
+    if isinstance(problems, str | bytes) or not isinstance(problems, Iterable):
+        raise InputError(f"expected a list or another iterable of problems, not {type(problems).__name__}")
+    threads = 1 if jobs is None and threads is None else threads
+    jobs, threads = parallel.share_cores(jobs, threads, scheduler is not None, logs.info)
+    limit = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
+    options = {} if solver_options is None else solver_options
+    settings = Settings(backend, pure, limit, gap, threads, memory_limit, seed, planner, options, without)
+    question = Question(None, target_objective, solutions)
+    # A stated limit may be too short to load the libraries in.
+    preparation: Preparation = "compile" if time_limit is None else "preload"
+    errands = (_Solving(problem, settings, question, preparation) for problem in problems)
+    total = len(problems) if isinstance(problems, Sized) else None
+    return _results(parallel.in_order(errands, jobs, scheduler, logs.info), total, progress)
+
+
+def _results(
+    endings: Generator[tuple[_Solving, Outcome]], total: int | None, progress: bool
+) -> Generator[Result[Any]]:
+    with closing(endings), progress_bar("Solving", progress) as show:
+        show(0, total)
+        for done, (errand, outcome) in enumerate(endings, 1):
+            show(done, total)
+            yield errand.result(outcome)
+
+
+@dataclass(frozen=True)
+class _Solving(Errand):
+    problem: Any
+    settings: Settings
+    question: Question
+    preparation: Preparation
+
+    def run(self, processes: Processes, memory: float) -> Outcome:
+        settings = with_memory(self.settings, memory)
+        work = partial(solve_problem, self.problem, settings, self.question, self.preparation)
+        return processes.carry_out(work, settings)
+
+    def result(self, outcome: Outcome) -> Result[Any]:
+        result: Result[Any] | None = outcome.get("result")
+        if result is None:
+            task, seconds = getattr(self.problem, "task", None), outcome.get("seconds", 0.0)
+            backend = str(self.settings.backend)
+            result = Result(task, backend, "error", outcome["stopped_by"], seconds, reason=outcome["error"])
+        return replace(result, problem=self.problem if isinstance(self.problem, Problem) else None)

@@ -1,0 +1,74 @@
+"""`solve_many`."""
+
+import itertools
+import os
+import time
+
+import networkx as nx
+import psutil
+import pytest
+
+import graphsolve as gs
+from graphsolve.parallel import processes
+from tests.bench.helpers import descendants
+
+PATHS = [gs.generate("shortest-path", 30, seed) for seed in range(12)]
+
+
+class Crashes(gs.ShortestPath):
+    def portfolio(self, search):
+        os._exit(3)
+
+
+class Raises(gs.ShortestPath):
+    def portfolio(self, search):
+        raise KeyError("a slip")
+
+
+class Dawdles(gs.ShortestPath):
+    def portfolio(self, search):
+        time.sleep(0.5)
+        return super().portfolio(search)
+
+
+@pytest.fixture(autouse=True)
+def no_spares_left():
+    yield
+    processes.SPARES.close()
+
+
+def test_results_come_in_order_and_a_failure_costs_only_its_own():
+    named = gs.ShortestPath(nx.path_graph("abc"), "a", "c")
+    unpicklable = gs.ShortestPath([(0, 1)], 0, 1).changed(extra=(each for each in ()))
+    odd = [kind([(0, 1)], 0, 1) for kind in (Dawdles, Crashes, Raises)]
+    results = list(gs.solve_many([*odd, "a file name", unpicklable, named, *PATHS], jobs=2))
+    endings = [(result.status, result.stopped_by) for result in results[:5]]
+    assert endings == [("optimal", "proof"), *[("error", "crash")] * 2, *[("error", "bad_input")] * 2]
+    assert str(results[2]) == "error: KeyError: 'a slip'" and "pickle" in results[4].reason
+    assert results[5].problem is named and list(results[5].to_networkx()) == ["a", "b", "c"]
+    assert [result.objective for result in results[6:]] == [gs.solve(problem).objective for problem in PATHS]
+
+
+def test_an_endless_supply_is_read_a_little_ahead_and_the_processes_serve_the_next_call():
+    def running():
+        return {each.pid for each in descendants(psutil.Process(), "batch_child")}
+
+    list(gs.solve_many(PATHS, jobs=1))
+    before, taken = running(), itertools.count()
+    results = gs.solve_many((PATHS[number % 12] for number in taken), jobs=1, target_objective=99)
+    assert all(result.target_reached for result in itertools.islice(results, 5))
+    assert next(taken) < 20 and running() == before != set()
+    results.close()
+
+
+@pytest.mark.parametrize(
+    ("problems", "options", "message"),
+    [
+        (PATHS[0], {}, "iterable"),
+        (PATHS, {"jobs": 0}, "1 or more"),
+        (PATHS, {"backend": "gurobi"}, "back end"),
+    ],
+)
+def test_bad_arguments_are_refused_by_the_call_itself(problems, options, message):
+    with pytest.raises(gs.InputError, match=message):
+        gs.solve_many(problems, **options)
