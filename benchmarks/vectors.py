@@ -3,7 +3,10 @@
 TSP50 runs beside Jumanji's, if that is installed outside the project's environment:
 
     pip install --target /tmp/peer jumanji
+    touch /tmp/peer/tree.py
     PYTHONPATH=/tmp/peer python -m benchmarks.vectors
+
+The empty file stands in for dm-tree, which has no build for Python 3.15 and serves only Jumanji's own tests.
 
 Each figure is the median of some rounds, in which the two sides take turns. Choosing actions is not timed.
 """
@@ -41,34 +44,60 @@ def ours(envs: Any) -> Timer:
     return rate
 
 
-def jumanji_timer(count: int, scanned: bool) -> Timer:
-    """Play whole episodes: a jitted reset, then a jitted step at a time or all in one `scan`."""
+def timer_of(episode: Callable[[], object], steps: int) -> Timer:
+    """Return a timer for a function that takes that many steps."""
+
+    def rate(seconds: float) -> float:
+        calls, started = 0, time.perf_counter()
+        while time.perf_counter() - started < seconds:
+            episode()
+            calls += 1
+        return calls * steps / (time.perf_counter() - started)
+
+    return rate
+
+
+def tour_timers(count: int) -> dict[str, Timer]:
+    """Play the same random tours on both sides. Our step that only resets is timed, but not counted."""
+    envs = gymnasium.make_vec("TSP-v0", count, n_nodes=CITIES, distribution="points", observation="dict")
+    envs.reset(seed=0)
+    home = np.zeros((1, count), np.int64)
+    tours = np.vstack([1 + np.random.default_rng(0).random((CITIES - 1, count)).argsort(axis=0), home])
+
+    def episode() -> None:
+        for actions in (*tours, *home):
+            envs.step(actions)
+
+    episodes = {"graphsolve": episode} | (
+        jumanji_episodes(tours) if importlib.util.find_spec("jumanji") else {}
+    )
+    return {name: timer_of(each, tours.size) for name, each in episodes.items()}
+
+
+def jumanji_episodes(tours: Any) -> dict[str, Callable[[], Any]]:
+    """Return three ways to play tours, each jitted. Only the first could end an episode at any step."""
     import jax
     from jumanji.environments import TSP
     from jumanji.environments.routing.tsp.generator import UniformGenerator
+    from jumanji.wrappers import AutoResetWrapper
 
-    env = TSP(UniformGenerator(CITIES))
-    reset, step = jax.jit(jax.vmap(env.reset)), jax.jit(jax.vmap(env.step))
-    keys = jax.random.split(jax.random.key(0), count)
-    tours = jax.numpy.asarray(np.random.default_rng(0).random((CITIES, count)).argsort(axis=0))
-    turns, scan = list(tours), jax.jit(lambda state: jax.lax.scan(step, state, tours))
+    env, tours = TSP(UniformGenerator(CITIES)), jax.numpy.asarray(tours)
+    reset, step, step_or_reset = (
+        jax.jit(jax.vmap(each)) for each in (env.reset, env.step, AutoResetWrapper(env).step)
+    )
+    keys, turns = jax.random.split(jax.random.key(0), tours.shape[1]), list(tours)
+    first, scan = reset(keys)[0], jax.jit(lambda state: jax.lax.scan(step, state, tours))
 
-    def episode() -> None:
-        state, timestep = reset(keys)
-        if scanned:
-            state, timestep = scan(state)
-        for actions in () if scanned else turns:
-            state, timestep = step(state, actions)
+    def stepped(function: Any, state: Any) -> None:
+        for actions in turns:
+            state, timestep = function(state, actions)
         jax.block_until_ready(timestep)
 
-    def rate(seconds: float) -> float:
-        episodes, started = 0, time.perf_counter()
-        while time.perf_counter() - started < seconds:
-            episode()
-            episodes += 1
-        return episodes * CITIES * count / (time.perf_counter() - started)
-
-    return rate
+    return {
+        "Jumanji, AutoResetWrapper": lambda: stepped(step_or_reset, first),
+        "Jumanji, one reset for all": lambda: stepped(step, reset(keys)[0]),
+        "Jumanji, the episode as one scan": lambda: jax.block_until_ready(scan(reset(keys)[0])),
+    }
 
 
 def medians(timers: list[Timer], seconds: float, rounds: int) -> list[float]:
@@ -81,28 +110,20 @@ def medians(timers: list[Timer], seconds: float, rounds: int) -> list[float]:
 @click.option("--seconds", type=float, default=0.2, help="The length of a round.")
 @click.option("--rounds", type=int, default=5)
 def main(seconds: float, rounds: int) -> None:
-    print(f"{'TSP50 as a dict':32}{'graphsolve':>12}{'Jumanji':>12}{'ratio':>7}{'in a scan':>12}{'ratio':>7}")
     for count in 64, 1024:
-        envs = gymnasium.make_vec("TSP-v0", count, n_nodes=CITIES, distribution="points", observation="dict")
-        peers = (
-            [jumanji_timer(count, scanned) for scanned in (False, True)]
-            if importlib.util.find_spec("jumanji")
-            else []
-        )
-        own, *theirs = medians([ours(envs), *peers], seconds, rounds)
-        print(
-            f"{f'{count} agents':32}{own:12,.0f}"
-            + "".join(f"{rate:12,.0f}{own / rate:7.1f}" for rate in theirs)
-        )
+        timers = tour_timers(count)
+        rates = medians(list(timers.values()), seconds, rounds)
+        for name, rate in zip(timers, rates, strict=True):
+            print(f"{f'TSP50, {count} agents':20}{name:36}{rate:12,.0f}{rates[0] / rate:7.1f}")
 
     print(f"\n{'100 nodes, 64 agents':32}{'native':>12}{'sync':>12}{'no structural features':>24}")
     for name in GRAPH_ENVS:
         choices = (None, True), ("sync", True), (None, False)
-        timers = [
+        modes = [
             ours(gymnasium.make_vec(name, 64, mode, n_nodes=100, structural_features=structural))
             for mode, structural in choices
         ]
-        native, sync, bare = medians(timers, seconds, rounds)
+        native, sync, bare = medians(modes, seconds, rounds)
         print(f"{name:32}{native:12,.0f}{sync:12,.0f}{bare:24,.0f}", flush=True)
 
 

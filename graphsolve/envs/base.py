@@ -257,7 +257,7 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
 
 def mask_info(mask: Mask) -> dict[str, Any]:
     """Return a mask under GraphEnvs' key, and as Gymnasium's `sample` takes it."""
-    return {"mask": mask.copy(), "action_mask": mask.astype(np.int8)}
+    return {"mask": mask.copy(), "action_mask": mask.view(np.int8).copy()}
 
 
 def one_of(value: Any, allowed: Iterable[Any], what: str) -> Any:

@@ -72,8 +72,8 @@ class GraphEnv(TaskEnv):
     _has_position: ClassVar[bool] = False
     _reports_every_step: ClassVar[bool] = False
     _weighted_rank: ClassVar[bool] = False
-    # Whether the rules can work out the distances between points, and need no arcs for them.
-    _measures_points: ClassVar[bool] = False
+    # Rules that show the nodes' x and y can also work out their distances, and need no arcs for points.
+    _point_columns: ClassVar[int] = 0
     _baseline_sign: ClassVar[int] = 1
 
     def __init__(
@@ -130,6 +130,7 @@ class GraphEnv(TaskEnv):
             self.parenting,
             self.task_columns,
             self.arc_columns,
+            self._point_columns,
             self.action_type == "edge",
             self._extra_actions,
             self._extra_nodes,
@@ -210,7 +211,7 @@ class GraphEnv(TaskEnv):
         self.sizes.check_fit(self._graph_of(problem), layout)
 
     def _needs_arcs(self, layout: Layout) -> bool:
-        return not layout.axes or layout.arcs > 0 or self.form.structural or not self._measures_points
+        return not layout.axes or layout.arcs > 0 or self.form.structural or not self._point_columns
 
     def at(self, batch: Batch, agent: int, known: Known) -> Self:
         """Return a single environment that stands where an agent of a batch does."""
@@ -227,7 +228,7 @@ class GraphEnv(TaskEnv):
 
     def _first(self) -> tuple[Any, dict[str, Any]]:
         live = {"graph_obs": self.graph} if self.return_graph_obs else {}
-        return self._batch.observe(0), mask_info(self._mask) | live
+        return self._batch.observation(), mask_info(self._mask) | live
 
     def step(self, action: Any) -> Transition:
         batch, action = self._batch, int(action)
@@ -246,7 +247,7 @@ class GraphEnv(TaskEnv):
             self._report(info)
         if self.render_mode == "human":
             self.render()
-        return batch.observe(0), reward, status != RUNNING, truncated, info
+        return batch.observation(), reward, status != RUNNING, truncated, info
 
     def action_masks(self) -> Mask:
         return self._mask.copy()
@@ -275,13 +276,13 @@ class GraphEnv(TaskEnv):
 
     @property
     def history(self) -> list[int]:
-        actions: list[int] = self._batch.episodes.log[0, : self._state.steps].tolist()
+        actions: list[int] = self._batch.episodes.log[: self._state.steps, 0].tolist()
         return actions
 
     @property
     def _taken(self) -> Ints:
         """The actions that are part of the solution."""
-        return np.array(self._batch.episodes.log[0, : self._state.taken], np.int64)
+        return np.array(self._batch.episodes.log[: self._state.taken, 0], np.int64)
 
     @property
     def _state(self) -> Any:

@@ -20,7 +20,6 @@ lazy from graphsolve.tasks.random_problems import ArrayProblem
 _NO_ACTIONS = np.zeros(0, np.int64)
 _LARGEST = float(np.finfo(np.float32).max)
 _FEW_AGENTS = 16
-_SHARED = ("scratch", "distances")
 
 
 class Form(NamedTuple):
@@ -31,6 +30,8 @@ class Form(NamedTuple):
     parenting: int
     task_columns: int
     arc_columns: int
+    # The task's last columns, which an observation with `coordinates` leaves out.
+    point_columns: int
     # Whether an action is an arc, and how many others there are after the nodes.
     acts_on_arcs: bool
     extra_actions: int
@@ -56,44 +57,47 @@ class Batch:
         self.form, self.layout = form, layout
         nodes, arcs, axes = layout
         self.action_count = arcs if form.acts_on_arcs else nodes + form.extra_actions
-        self._columns = form.task_columns + STRUCTURAL_COLUMNS * (form.structural or not form.is_dict)
+        own = form.task_columns - (form.point_columns if axes else 0)
+        columns = own + STRUCTURAL_COLUMNS * (form.structural or not form.is_dict)
         state = np.zeros(count, records.STATE)
-        state["node_columns"], state["task_columns"] = self._columns, form.task_columns
-        state["arc_columns"], state["parenting"] = form.arc_columns if arcs else 0, form.parenting
-        length = nodes * self._columns + arcs * (form.arc_columns + (0 if form.is_dict else 2))
+        state["task_columns"], state["parenting"] = own, form.parenting
         self.episodes = Episodes(
             state,
             np.zeros(count, records.OUTCOME),
             np.zeros((count, nodes), records.NODE),
+            np.zeros((count, nodes, max(axes, form.point_columns))),
             np.zeros((count, nodes + 1), np.int64),
             np.zeros((count, 2, arcs), np.int64),
             np.zeros((count, arcs)),
             np.zeros((count, arcs * form.acts_on_arcs), np.int64),
             np.zeros((count, max(nodes, 2 * records.MOST_PRODUCTS)), np.int64),
-            np.zeros((count, length), np.float32),
+            np.zeros((count, nodes, columns), np.float32),
+            np.zeros((count, arcs, form.arc_columns), np.float32),
             np.zeros((count, self.action_count), bool),
-            np.zeros((count, 2 * nodes + 2), np.int32),
+            np.zeros((2 * nodes + 2, count), np.int32),
             np.zeros((balls.ROWS, nodes + 1), np.int64),
             np.zeros(nodes),
         )
         masks = (np.zeros((count, size * form.is_dict), np.int8) for size in (nodes, arcs))
-        self._shown = Shown(np.zeros((count, nodes, axes), np.float32), *masks)
+        links = np.zeros((count, 0 if form.is_dict else arcs, 2), np.float32)
+        self._shown = Shown(links, np.zeros((count, nodes, axes), np.float32), *masks)
         # For each agent: its stream, and the same from before its current problem was drawn.
         self.streams = np.zeros((count, 2, streams.WORDS), np.int64)
         self._steps_to_full_log = 0
 
     def __getstate__(self) -> dict[str, Any]:
         return {
-            key: value for key, value in vars(self).items() if key not in ("_advance", "_loaded", "parts")
+            key: value
+            for key, value in vars(self).items()
+            if key not in ("_advance", "_flat", "_loaded", "parts")
         }
 
     def row(self, agent: int) -> Self:
         """Return a copy that holds one agent."""
         single, rows = copy.copy(self), slice(agent, agent + 1)
+        places = {"log": np.s_[:, rows], "scratch": ..., "distances": ...}
         arrays = self.episodes._asdict().items()
-        single.episodes = Episodes(
-            *((array if name in _SHARED else array[rows]).copy() for name, array in arrays)
-        )
+        single.episodes = Episodes(*(array[places.get(name, rows)].copy() for name, array in arrays))
         single._shown = Shown(*(array[rows].copy() for array in self._shown))
         single.streams = self.streams[rows].copy()
         return single
@@ -143,10 +147,9 @@ class Batch:
             array.view(np.uint8).reshape(len(array), -1)
             for array in (episodes.state, episodes.outcome, episodes.nodes)
         )
-        graph = episodes.offsets, episodes.ends, episodes.units, episodes.sites
-        return [
-            array for array in (*tables, *graph, episodes.table, *self._shown, self.streams) if array.size
-        ]
+        graph = episodes.points, episodes.offsets, episodes.ends, episodes.units, episodes.sites
+        features = episodes.node_features, episodes.edge_features
+        return [array for array in (*tables, *graph, *features, *self._shown, self.streams) if array.size]
 
     def _fill_structure(self, agents: Ints) -> None:
         if self.form.structural:
@@ -165,23 +168,21 @@ class Batch:
 
     def _extend_log(self) -> None:
         log, longest = self.episodes.log, int(self.episodes.state["steps"].max())
-        if 2 * longest > log.shape[1]:
-            self.episodes = self.episodes._replace(log=np.hstack([log, log]))
-        self._steps_to_full_log = self.episodes.log.shape[1] - longest
+        if 2 * longest > len(log):
+            self.episodes = self.episodes._replace(log=np.vstack([log, log]))
+        self._steps_to_full_log = len(self.episodes.log) - longest
 
     @cached_property
     def parts(self) -> Mapping[str, Any]:
         """Live views of the arrays of a dict observation."""
-        episodes, shown, (nodes, arcs, axes) = self.episodes, self._shown, self.layout
-        count, arcs_at = len(episodes.state), nodes * self._columns
+        episodes, shown, (_, arcs, axes) = self.episodes, self._shown, self.layout
         parts = {
-            "node_features": episodes.table[:, :arcs_at].reshape(count, nodes, -1),
+            "node_features": episodes.node_features,
             "node_mask": shown.node_mask,
             "action_mask": episodes.mask.view(np.int8),
         }
         if arcs:
-            features = episodes.table[:, arcs_at : arcs_at + arcs * self.form.arc_columns]
-            parts["edge_features"] = features.reshape(count, arcs, -1)
+            parts["edge_features"] = episodes.edge_features
             parts |= {"edge_index": episodes.ends, "edge_mask": shown.edge_mask}
         if axes:
             parts["coordinates"] = shown.coordinates
@@ -189,16 +190,27 @@ class Batch:
             parts["current_node"] = episodes.state["here"][:, None]
         return dict(sorted(parts.items()))
 
-    def observe(self, agents: int | slice) -> Any:
-        """Return the observation of one agent, or of a slice of them."""
+    @cached_property
+    def _flat(self) -> list[Any]:
+        tables = self.episodes.node_features, self.episodes.edge_features, self._shown.links
+        return [table.reshape(len(table), -1) for table in tables]
+
+    def observations(self) -> Any:
+        """Return every agent's observation."""
         if self.form.is_dict:
-            return {name: part[agents].copy() for name, part in self.parts.items()}
-        return self.episodes.table[agents].copy()
+            return {name: part.copy() for name, part in self.parts.items()}
+        return np.concatenate(self._flat, axis=1)
+
+    def observation(self) -> Any:
+        """Return the observation of a batch's only agent."""
+        if self.form.is_dict:
+            return {name: part[0].copy() for name, part in self.parts.items()}
+        return np.concatenate(self._flat, axis=None)
 
     def observation_space(self) -> spaces.Space[Any]:
         """Return the space of one agent's observations."""
         if not self.form.is_dict:
-            return spaces.Box(-_LARGEST, _LARGEST, self.episodes.table.shape[1:], np.float32)
+            return spaces.Box(-_LARGEST, _LARGEST, self.observation().shape, np.float32)
         return spaces.Dict({name: self._space_of(part[0]) for name, part in self.parts.items()})
 
     def _space_of(self, part: Any) -> spaces.Space[Any]:

@@ -10,16 +10,14 @@ from graphsolve.tasks.sampler import Recipe
 @helper
 def load(episodes: Episodes, shown: Shown, agent: int, problem: ArrayProblem, extra_nodes: int) -> None:
     """Make a problem the agent's next, with some isolated nodes after its own. It must fit the arrays."""
-    graph, state, table = problem.graph, episodes.state[agent], episodes.table[agent]
+    graph, state, features = problem.graph, episodes.state[agent], episodes.node_features[agent]
     own, arcs = len(graph.offsets) - 1, len(graph.heads)
-    rows, arc_rows = episodes.nodes.shape[1], episodes.ends.shape[2]
-    arcs_at = rows * state.node_columns
-    links_at = arcs_at + arc_rows * state.arc_columns
     # The padding is zero. What else the last problem has left is overwritten, here or by the rules.
-    for place in range((own + extra_nodes) * state.node_columns, state.nodes * state.node_columns):
-        table[place] = 0
+    for node in range(own + extra_nodes, state.nodes):
+        for column in range(features.shape[1]):
+            features[node, column] = 0
     for arc in range(arcs, state.arcs):
-        _set_arc(episodes, agent, arc, 0, 0, 0.0, arcs_at, links_at)
+        _set_arc(episodes, shown, agent, arc, 0, 0, 0.0)
     state.nodes, state.arcs, state.implied = own + extra_nodes, arcs, graph.implied
     state.source, state.sites = problem.source, len(problem.sites)
     state.per_weight, state.per_cost = graph.per_weight, problem.per_cost
@@ -28,12 +26,12 @@ def load(episodes: Episodes, shown: Shown, agent: int, problem: ArrayProblem, ex
     for node in range(state.nodes):
         episodes.offsets[agent, node + 1] = graph.offsets[min(node + 1, own)]
     for node in range(own):
-        record, placed = episodes.nodes[agent, node], node < len(graph.points)
-        record.cost = problem.costs[node] if len(problem.costs) else 1.0
-        record.x, record.y = (graph.points[node, 0], graph.points[node, 1]) if placed else (0.0, 0.0)
-        record.z = graph.points[node, 2] if placed and graph.points.shape[1] > 2 else 0.0
+        episodes.nodes[agent, node].cost = problem.costs[node] if len(problem.costs) else 1.0
+        for axis in range(episodes.points.shape[2]):
+            is_given = node < len(graph.points) and axis < graph.points.shape[1]
+            episodes.points[agent, node, axis] = graph.points[node, axis] if is_given else 0.0
         for arc in range(graph.offsets[node], graph.offsets[node + 1]):
-            _set_arc(episodes, agent, arc, node, graph.heads[arc], graph.units[arc], arcs_at, links_at)
+            _set_arc(episodes, shown, agent, arc, node, graph.heads[arc], graph.units[arc])
     for place in range(state.sites):
         episodes.sites[agent, place] = problem.sites[place]
     for node in range(shown.node_mask.shape[1]):
@@ -46,15 +44,15 @@ def load(episodes: Episodes, shown: Shown, agent: int, problem: ArrayProblem, ex
 
 @internal
 def _set_arc(
-    episodes: Episodes, agent: int, arc: int, tail: int, head: int, units: float, arcs_at: int, links_at: int
+    episodes: Episodes, shown: Shown, agent: int, arc: int, tail: int, head: int, units: float
 ) -> None:
-    state, table = episodes.state[agent], episodes.table
     episodes.ends[agent, 0, arc], episodes.ends[agent, 1, arc], episodes.units[agent, arc] = tail, head, units
-    if state.arc_columns:
-        table[agent, arcs_at + (arc + 1) * state.arc_columns - 1] = 0
-        table[agent, arcs_at + arc * state.arc_columns] = units / state.per_weight
-    if links_at < table.shape[1]:
-        table[agent, links_at + 2 * arc], table[agent, links_at + 2 * arc + 1] = tail, head
+    features = episodes.edge_features
+    if features.shape[1]:
+        features[agent, arc, features.shape[2] - 1] = 0
+        features[agent, arc, 0] = units / episodes.state[agent].per_weight
+    if shown.links.shape[1]:
+        shown.links[agent, arc, 0], shown.links[agent, arc, 1] = tail, head
 
 
 @compiled

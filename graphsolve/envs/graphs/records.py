@@ -10,6 +10,7 @@ from graphsolve.graphs.weights import Floats, Ints, Mask
 FRESH, RUNNING, SOLVED, FAILED = range(4)
 STRUCTURAL_COLUMNS = 5
 MOST_PRODUCTS = 5
+AXES = 3
 # What the log holds for an action that is out of range, and a field for no node, arc or action.
 NONE = -1
 
@@ -20,9 +21,7 @@ def _record(**fields: Any) -> np.dtype[Any]:
 
 
 STATE = _record(
-    # The environment: the widths of the observation's tables, the task's columns, and the level of masks.
-    node_columns=int,
-    arc_columns=int,
+    # The environment: how many of the node features are the task's, and the level of masks.
     task_columns=int,
     parenting=int,
     # The problem, as in `ArrayProblem`.
@@ -43,8 +42,9 @@ STATE = _record(
     most_steps=int,
     # A masked action that the rules take all the same.
     unmasked=int,
-    # For the rules: the agent's node, the units spent, what is left to reach, and what is carried.
+    # For the rules: the agent's node and point, the units spent, what is left to reach, and what is carried.
     here=int,
+    point=(float, (AXES,)),
     spent=float,
     left=int,
     load=(int, (MOST_PRODUCTS,)),
@@ -53,25 +53,27 @@ STATE = _record(
 # What a step reports.
 OUTCOME = _record(reward=float, cost=float, status=int, truncated=bool, invalid=bool)
 # The last three fields are for the rules.
-NODE = _record(cost=float, x=float, y=float, z=float, marked=bool, count=int, depth=float)
+NODE = _record(cost=float, marked=bool, count=int, depth=float)
 
 
 class Episodes(NamedTuple):
-    """Each array but the last two has a row for each agent, padded to the largest problem.
+    """The arrays have a row for each agent, padded to the largest problem, but `log` has a column for each.
 
     `ends` holds the arcs' tails and then their heads, and `entering` the arcs into each node in the order of
-    `offsets`. A row of `table` is the flat observation. All agents share `scratch` and `distances`.
+    `offsets`. All agents share `scratch` and `distances`.
     """
 
     state: Any
     outcome: Any
     nodes: Any
+    points: Floats
     offsets: Ints
     ends: Ints
     units: Floats
     entering: Ints
     sites: Ints
-    table: Any
+    node_features: Any
+    edge_features: Any
     mask: Mask
     log: Any
     scratch: Ints
@@ -79,8 +81,9 @@ class Episodes(NamedTuple):
 
 
 class Shown(NamedTuple):
-    """What a dict observation has besides the table. It stays the same for an episode."""
+    """What only the observation needs, for a whole episode: `links` if it is flat, or else the others."""
 
+    links: Any
     coordinates: Any
     node_mask: Any
     edge_mask: Any

@@ -16,8 +16,8 @@ from graphsolve.graphs.streams import stream_of
 from graphsolve.graphs.weights import Ints
 from graphsolve.settings import usable_cores
 
-# In visits of an arc: what drawing one takes, and what is worth waking a thread for.
-_WORK_TO_DRAW, _WORK_PER_THREAD = 20, 80_000
+# In visits of an arc: what drawing one takes, what copying a problem takes, and what is worth a thread.
+_WORK_TO_DRAW, _WORK_TO_COPY, _WORK_PER_THREAD = 20, 5000, 80_000
 
 
 @cache
@@ -32,9 +32,13 @@ if hasattr(os, "register_at_fork"):
 class Stock:
     """Every agent has a stream of its own, so drawing early changes no episode."""
 
-    def __init__(self, rules: GraphEnv, count: int, threads: int) -> None:
-        self._rules, self._threads = rules, threads
-        self._batch = Batch(rules.form, rules.sizes.layout, count)
+    def __init__(self, rules: GraphEnv, playing: Batch, threads: int) -> None:
+        (nodes, arcs, _), count = playing.layout, len(playing.streams)
+        self._rules, self._playing, self._threads = rules, playing, threads
+        self._work = (nodes + arcs) * (_WORK_TO_DRAW + nodes * playing.form.structural)
+        # A small problem is drawn in its place, as that is quicker than copying it there.
+        draws_ahead = threads > 1 and self._work > _WORK_TO_COPY
+        self._batch = Batch(playing.form, playing.layout, count) if draws_ahead else playing
         # Drawing for nobody makes room for the arcs, which threads must not do side by side.
         rules.draw_into(self._batch, np.zeros(0, np.int64))
         self._is_drawn = np.zeros(count, bool)
@@ -43,18 +47,23 @@ class Stock:
         """Draw an agent's problems as a generator would."""
         self._batch.streams[agent, 0], self._is_drawn[agent] = stream_of(rng), False
 
-    def deal(self, batch: Batch, agents: Ints) -> None:
-        """Give some agents of a batch their next problems."""
+    def deal(self, agents: Ints) -> None:
+        """Give some agents their next problems."""
+        if self._batch is self._playing:
+            self._draw(agents)
+            return
         if not self._is_drawn[agents].all():
             self._draw(np.flatnonzero(~self._is_drawn))
             self._is_drawn[:] = True
-        batch.load_from(self._batch, agents)
+        self._playing.load_from(self._batch, agents)
         self._is_drawn[agents] = False
 
     def _draw(self, agents: Ints) -> None:
-        (nodes, arcs, _), batch = self._batch.layout, self._batch
-        work = len(agents) * (nodes + arcs) * (_WORK_TO_DRAW + nodes * batch.form.structural)
-        own, *others = np.array_split(agents, min(self._threads, len(agents), 1 + work // _WORK_PER_THREAD))
+        batch, count = (
+            self._batch,
+            min(self._threads, len(agents), 1 + len(agents) * self._work // _WORK_PER_THREAD),
+        )
+        own, *others = np.array_split(agents, count) if count > 1 else [agents]
         futures = [_helpers().submit(self._rules.draw_into, batch, part) for part in others]
         try:
             self._rules.draw_into(batch, own)

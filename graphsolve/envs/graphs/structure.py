@@ -29,8 +29,7 @@ def fill_structure(episodes: Episodes, agents: Ints, weighted_rank: bool) -> Non
         for node in range(state.nodes):
             columns[_DEGREE, node] = 2 * (offsets[node + 1] - offsets[node])
             for column in range(STRUCTURAL_COLUMNS):
-                place = node * state.node_columns + state.task_columns + column
-                episodes.table[agent, place] = columns[column, node]
+                episodes.node_features[agent, node, state.task_columns + column] = columns[column, node]
 
 
 @compiled

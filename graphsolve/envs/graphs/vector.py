@@ -32,7 +32,7 @@ class GraphVectorEnv(NativeVectorEnv[GraphEnv]):
         super().__init__(kind, *limits, **arguments)
         threads = usable_cores() if threads is None else whole_number(threads, "threads", 1)
         self._batch = Batch(self.rules.form, self.rules.sizes.layout, self.num_envs)
-        self._stock = None if self.rules.sampler is None else Stock(self.rules, self.num_envs, threads)
+        self._stock = None if self.rules.sampler is None else Stock(self.rules, self._batch, threads)
         self._generators: dict[int, Generator] = {}
         for agent, rng in enumerate(self.rules.np_random.spawn(self.num_envs)):
             self._seed(agent, rng)
@@ -78,7 +78,7 @@ class GraphVectorEnv(NativeVectorEnv[GraphEnv]):
     ) -> None:
         rules = self.rules
         if problems is None and self._stock is not None:
-            self._stock.deal(self._batch, agents)
+            self._stock.deal(agents)
             for agent in agents.tolist() if self._known else ():
                 self._known.pop(agent, None)
             return
@@ -96,10 +96,9 @@ class GraphVectorEnv(NativeVectorEnv[GraphEnv]):
         episodes = self._batch.episodes
         outcomes, infos = episodes.outcome, self._infos(self._all)
         terminated, truncated = outcomes["status"] != RUNNING, outcomes["truncated"].copy()
-        over = terminated | truncated
         self._note_endings(terminated, truncated, episodes.state["steps"])
         if len(self._ended):
-            infos |= self._final_infos(over)
+            infos |= self._final_infos(terminated | outcomes["truncated"])
         return self._observations(), outcomes["reward"].copy(), terminated, truncated, infos
 
     def _final_infos(self, over: Mask) -> Infos:
@@ -122,7 +121,7 @@ class GraphVectorEnv(NativeVectorEnv[GraphEnv]):
         return self.rules.at(self._batch, number, self._known.setdefault(number, Known()))
 
     def _observations(self) -> Any:
-        return self._batch.observe(slice(None))
+        return self._batch.observations()
 
     def _infos(self, agents: Mask) -> Infos:
-        return self._marked(mask_info(self._batch.episodes.mask), agents)
+        return mask_info(self._batch.episodes.mask) | {"_mask": agents.copy(), "_action_mask": agents.copy()}

@@ -95,7 +95,7 @@ class TSPEnv(WalkingEnv):
     task_columns = 4
     best_is_shortest = True
     _weighted_rank = True
-    _measures_points = True
+    _point_columns = 2
 
     def __init__(self, *size: Any, parenting: int = UNSET, spatial: bool = False, **common: Any) -> None:
         self.parenting = one_of(1 if parenting == UNSET else parenting, (1, 2), "parenting")

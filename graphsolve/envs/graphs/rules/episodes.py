@@ -3,23 +3,20 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from numpy.lib.stride_tricks import as_strided
-
 from graphsolve.envs.graphs.records import FAILED, FRESH, NONE, RUNNING, Episodes
 from graphsolve.graphs.weights import Floats, Ints, Mask
 from graphsolve.jit import helper, internal
 
 Kernel = Callable[[Episodes, Ints], None]
-# The bytes of a value in `table`. Numba's `reshape` would take as long as the rest of a step.
-_FLOAT = 4
 
 
 class Episode(NamedTuple):
-    """One agent's rows of `Episodes`, without their padding. `shown` is the observation's table of nodes."""
+    """One agent's rows of `Episodes`. `shown` and `shown_arcs` are the features that it observes."""
 
     state: Any
     outcome: Any
     nodes: Any
+    points: Floats
     offsets: Ints
     tails: Ints
     heads: Ints
@@ -38,22 +35,20 @@ def kernel(begin: Callable[[Episode], None], take: Callable[[Episode, int], floa
 
     def advance(episodes: Episodes, actions: Ints) -> None:
         for agent in range(len(episodes.state)):
-            state, table, rows = episodes.state[agent], episodes.table[agent], episodes.nodes.shape[1]
-            arcs_at = rows * state.node_columns
+            state = episodes.state[agent]
             episode = Episode(
                 state,
                 episodes.outcome[agent],
                 episodes.nodes[agent, : state.nodes],
+                episodes.points[agent],
                 episodes.offsets[agent],
                 episodes.ends[agent, 0],
                 episodes.ends[agent, 1],
                 episodes.units[agent],
                 episodes.entering[agent],
                 episodes.sites[agent, : state.sites],
-                as_strided(table, (rows, state.node_columns), (_FLOAT * state.node_columns, _FLOAT)),
-                as_strided(
-                    table[arcs_at:], (state.arcs, state.arc_columns), (_FLOAT * state.arc_columns, _FLOAT)
-                ),
+                episodes.node_features[agent],
+                episodes.edge_features[agent],
                 episodes.mask[agent],
                 episodes.scratch,
                 episodes.distances,
@@ -62,7 +57,7 @@ def kernel(begin: Callable[[Episode], None], take: Callable[[Episode, int], floa
                 _clear(episode)
                 begin(episode)
             elif len(actions):
-                allowed = _is_allowed(episode, actions[agent], episodes.log[agent])
+                allowed = _is_allowed(episode, actions[agent], episodes.log[:, agent])
                 _settle(episode, take(episode, actions[agent]) if allowed else fail(episode))
 
     # The name tells the machine code of one environment from another's.

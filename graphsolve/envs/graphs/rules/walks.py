@@ -20,10 +20,14 @@ _VISITED, _END, _X, _Y = range(4)
 @internal
 def _stand_at(episode: Episode, node: int) -> None:
     """Visit a node, and allow just its unvisited neighbours."""
-    episode.state.here, episode.nodes[node].marked = node, True
+    episode.state.here = node
     if episode.state.implied:
+        # With many agents a step is mostly cache misses, so it touches no more than it must.
         episode.mask[node] = False
+        for axis in range(episode.points.shape[1]):
+            episode.state.point[axis] = episode.points[node, axis]
         return
+    episode.nodes[node].marked = True
     set_mask(episode, episode.state.nodes, False)
     for arc in range(episode.offsets[node], episode.offsets[node + 1]):
         episode.mask[episode.heads[arc]] = not episode.nodes[episode.heads[arc]].marked
@@ -34,8 +38,10 @@ def _pay(episode: Episode, node: int, sign: int) -> float:
     """Add the edge to a neighbour to the cost, and return its weight."""
     state = episode.state
     if state.implied:
-        here, there = episode.nodes[state.here], episode.nodes[node]
-        units = math.sqrt((here.x - there.x) ** 2 + (here.y - there.y) ** 2 + (here.z - there.z) ** 2)
+        squared = 0.0
+        for axis in range(episode.points.shape[1]):
+            squared += (state.point[axis] - episode.points[node, axis]) ** 2
+        units = math.sqrt(squared)
     else:
         units = episode.units[arc_between(episode, state.here, node)]
     state.spent += units
@@ -163,8 +169,8 @@ def _look_for_tour(episode: Episode) -> None:
 @internal
 def _begin_tour(episode: Episode) -> None:
     state = episode.state
-    for node in range(state.nodes):
-        episode.shown[node, _X], episode.shown[node, _Y] = episode.nodes[node].x, episode.nodes[node].y
+    for node in range(state.nodes if state.task_columns > _X else 0):
+        episode.shown[node, _X], episode.shown[node, _Y] = episode.points[node, 0], episode.points[node, 1]
     episode.shown[0, _END], state.left, state.unmasked = 1, state.nodes - 1, 0
     set_mask(episode, state.nodes, True)
     _stand_at(episode, 0)
