@@ -16,8 +16,8 @@ from graphsolve.envs.base import TaskEnv
 from graphsolve.envs.remainder import LOST, Effort, Remainder
 from graphsolve.envs.vector import NativeVectorEnv
 from graphsolve.errors import InputError
-from graphsolve.parallel.processes import Errand, Processes
-from graphsolve.runner.batch_child import Outcome, call
+from graphsolve.parallel.chunks import in_order
+from graphsolve.runner.batch_child import call
 from graphsolve.settings import Settings
 
 # Fewer episodes are planned in this process before others would have started.
@@ -114,7 +114,7 @@ def _agents(envs: VectorEnv[Any, Any, Any]) -> list[tuple[TaskEnv, int | None]]:
 
 
 @dataclass(frozen=True)
-class Query(Errand):
+class Query:
     """An episode to plan. `env` is a rehearsal, which `answer` leaves where it stands."""
 
     env: TaskEnv
@@ -174,9 +174,6 @@ class Query(Errand):
             actions, earned, env.objective(), rest.status, None if rest.status == "optimal" else _UNPROVED
         )
 
-    def run(self, processes: Processes, memory: float) -> Outcome:
-        return processes.carry_out(partial(call, partial(self.answer, 1)), Settings())
-
 
 def answers(
     queries: Iterable[Query], count: int, jobs: int | None, scheduler: str | None = None
@@ -189,6 +186,7 @@ def answers(
         if scheduler is None and (jobs == 1 or count < _FEWEST_TO_SHARE or first.env.plans_at_once):
             yield from (query.answer() for query in everyone)
             return
-        with closing(parallel.in_order(everyone, jobs, scheduler, logs.info)) as endings:
+        calls = (partial(query.answer, threads=1) for query in everyone)
+        with closing(in_order(call, calls, Settings(), jobs, scheduler)) as endings:
             for _, outcome in endings:
                 yield outcome.get("result") or Advice([], None, None, "unknown", outcome["error"])

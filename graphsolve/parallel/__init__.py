@@ -1,7 +1,6 @@
 """Many runs at a time, each in a process of its own, on this machine or on a Dask cluster."""
 
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing
 
 from graphsolve.errors import InputError
 from graphsolve.parallel import local
@@ -37,24 +36,3 @@ def as_ended[ErrandT: Errand](
     if scheduler is None:
         return local.execute(iter(errands), jobs or 1)
     return cluster.execute(iter(errands), jobs, scheduler, notify)
-
-
-def in_order[ErrandT: Errand](
-    errands: Iterable[ErrandT], jobs: int | None, scheduler: str | None, notify: Notify
-) -> Generator[tuple[ErrandT, Outcome]]:
-    """Yield each errand with its outcome, in the order given. The others go on while one takes long."""
-    places: dict[int, int] = {}
-    early: dict[int, tuple[ErrandT, Outcome]] = {}
-
-    def numbered() -> Generator[ErrandT]:
-        for place, errand in enumerate(errands):
-            places[id(errand)] = place
-            yield errand
-
-    turn = 0
-    with closing(as_ended(numbered(), jobs, scheduler, notify)) as endings:
-        for errand, outcome in endings:
-            early[places.pop(id(errand))] = errand, outcome
-            while turn in early:
-                yield early.pop(turn)
-                turn += 1

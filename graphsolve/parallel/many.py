@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Generator, Iterable, Mapping, Sized
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from graphsolve import logs, parallel
 from graphsolve.backends import Backend
 from graphsolve.errors import InputError
-from graphsolve.parallel.processes import Errand, Processes, with_memory
+from graphsolve.parallel.chunks import in_order
 from graphsolve.progress import progress_bar
 from graphsolve.runner.batch_child import Outcome, solve_problem
 from graphsolve.runner.question import Question
@@ -65,37 +65,23 @@ def solve_many[SolutionT: Solution](
     question = Question(None, target_objective, solutions)
     # A stated limit may be too short to load the libraries in.
     preparation: Preparation = "compile" if time_limit is None else "preload"
-    errands = (_Solving(problem, settings, question, preparation) for problem in problems)
-    total = len(problems) if isinstance(problems, Sized) else None
-    return _results(parallel.in_order(errands, jobs, scheduler, logs.info), total, progress)
+    endings = in_order(partial(solve_problem, question, preparation), problems, settings, jobs, scheduler)
+    return _results(
+        endings, str(settings.backend), len(problems) if isinstance(problems, Sized) else None, progress
+    )
 
 
 def _results(
-    endings: Generator[tuple[_Solving, Outcome]], total: int | None, progress: bool
+    endings: Generator[tuple[Any, Outcome]], backend: str, total: int | None, progress: bool
 ) -> Generator[Result[Any]]:
     with closing(endings), progress_bar("Solving", progress) as show:
         show(0, total)
-        for done, (errand, outcome) in enumerate(endings, 1):
+        for done, (problem, outcome) in enumerate(endings, 1):
             show(done, total)
-            yield errand.result(outcome)
-
-
-@dataclass(frozen=True)
-class _Solving(Errand):
-    problem: Any
-    settings: Settings
-    question: Question
-    preparation: Preparation
-
-    def run(self, processes: Processes, memory: float) -> Outcome:
-        settings = with_memory(self.settings, memory)
-        work = partial(solve_problem, self.problem, settings, self.question, self.preparation)
-        return processes.carry_out(work, settings)
-
-    def result(self, outcome: Outcome) -> Result[Any]:
-        result: Result[Any] | None = outcome.get("result")
-        if result is None:
-            task, seconds = getattr(self.problem, "task", None), outcome.get("seconds", 0.0)
-            backend = str(self.settings.backend)
-            result = Result(task, backend, "error", outcome["stopped_by"], seconds, reason=outcome["error"])
-        return replace(result, problem=self.problem if isinstance(self.problem, Problem) else None)
+            result: Result[Any] | None = outcome.get("result")
+            if result is None:
+                task, seconds = getattr(problem, "task", None), outcome.get("seconds", 0.0)
+                result = Result(
+                    task, backend, "error", outcome["stopped_by"], seconds, reason=outcome["error"]
+                )
+            yield replace(result, problem=problem if isinstance(problem, Problem) else None)

@@ -32,7 +32,7 @@ class Errand(ABC):
     """One run of a batch. On a cluster it travels to a Dask worker, and runs there."""
 
     # How many to hand out for each job, so that the jobs go on while the caller deals with an outcome.
-    queue_depth: ClassVar[int] = 8
+    queue_depth: ClassVar[int] = 4
 
     @abstractmethod
     def run(self, processes: Processes, memory: float) -> Outcome:

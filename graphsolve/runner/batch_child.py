@@ -42,6 +42,10 @@ Outcome = dict[str, Any]
 Heartbeat = Callable[[], None]
 # It also gets `Order.started`.
 Work = Callable[[Heartbeat, float | None], Outcome]
+# The same for one of many items.
+ItemWork = Callable[[Any, Settings, Heartbeat], Outcome]
+# A process starts no further item of a chunk after this long, so that one time limit serves for the chunk.
+CHUNK_SECONDS = 0.2
 
 
 class Order(NamedTuple):
@@ -97,13 +101,23 @@ def _as_row(result: Result[Any]) -> Outcome:
     }
 
 
+def work_through(
+    work: ItemWork, items: list[Any], settings: Settings, heartbeat: Heartbeat, _: float | None
+) -> Outcome:
+    """Return the `outcomes` of the first items, and of at least one."""
+    heartbeat()
+    started, outcomes = time.monotonic(), []
+    for item in items:
+        outcomes.append(work(item, settings, heartbeat))
+        seconds, reusable = time.monotonic() - started, outcomes[-1]["reusable"]
+        if seconds > CHUNK_SECONDS or not reusable:
+            break
+    memory = max(outcome.get("peak_memory", 0) for outcome in outcomes)
+    return {"outcomes": outcomes, "seconds": seconds, "reusable": reusable, "peak_memory": memory}
+
+
 def solve_problem(
-    problem: Any,
-    settings: Settings,
-    question: Question,
-    preparation: Preparation,
-    heartbeat: Heartbeat,
-    started: float | None,
+    question: Question, preparation: Preparation, problem: Any, settings: Settings, heartbeat: Heartbeat
 ) -> Outcome:
     """Return the `result`, without the problem that the caller has anyway."""
 
@@ -114,10 +128,10 @@ def solve_problem(
     def describe(result: Result[Any]) -> Outcome:
         return {"result": replace(result, problem=None), "stopped_by": result.stopped_by}
 
-    return _solve(load, describe, settings, question, preparation, heartbeat, started)
+    return _solve(load, describe, settings, question, preparation, heartbeat, None)
 
 
-def call(function: Callable[[], object], heartbeat: Heartbeat, started: float | None) -> Outcome:
+def call(function: Callable[[], object], settings: Settings, heartbeat: Heartbeat) -> Outcome:
     """Return the `result` of a function that keeps a time limit of its own."""
     try:
         with _preparing(heartbeat):
@@ -140,8 +154,6 @@ def _solve(
 
         with _preparing(heartbeat):
             preload_caller()
-    elif started is None:
-        heartbeat()
     started = started or time.monotonic()
     outcome: Outcome = {}
 

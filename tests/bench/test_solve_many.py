@@ -49,6 +49,12 @@ def test_results_come_in_order_and_a_failure_costs_only_its_own():
     assert [result.objective for result in results[6:]] == [gs.solve(problem).objective for problem in PATHS]
 
 
+def test_a_crash_among_quick_problems_that_travel_together_costs_only_its_own():
+    problems = [*PATHS * 10, Crashes([(0, 1)], 0, 1), *PATHS]
+    statuses = [result.status for result in gs.solve_many(problems, jobs=1)]
+    assert statuses == ["optimal"] * 120 + ["error"] + ["optimal"] * 12
+
+
 def test_an_endless_supply_is_read_a_little_ahead_and_the_processes_serve_the_next_call():
     def running():
         return {each.pid for each in descendants(psutil.Process(), "batch_child")}
@@ -57,7 +63,7 @@ def test_an_endless_supply_is_read_a_little_ahead_and_the_processes_serve_the_ne
     before, taken = running(), itertools.count()
     results = gs.solve_many((PATHS[number % 12] for number in taken), jobs=1, target_objective=99)
     assert all(result.target_reached for result in itertools.islice(results, 5))
-    assert next(taken) < 20 and running() == before != set()
+    assert next(taken) < 200 and running() == before != set()
     results.close()
 
 
