@@ -55,6 +55,13 @@ def internal[FunctionT: Callable[..., Any]](function: FunctionT) -> FunctionT:
     return cast(FunctionT, _dispatcher(function, forceinline=True, _nrt=False, no_cpython_wrapper=True))
 
 
+def specialised[FunctionT: Callable[..., Any]](function: FunctionT, *examples: Any) -> FunctionT:
+    """Return the machine code for arguments of the examples' types. It checks none, so others would crash."""
+    if numba.config.DISABLE_JIT:
+        return function
+    return cast(FunctionT, function.compile(tuple(map(numba.typeof, examples))))  # type: ignore[attr-defined]
+
+
 def is_at_hand(function: Callable[..., Any]) -> bool:
     """Tell whether a call would not have to wait for the compiler."""
     if numba.config.DISABLE_JIT or function.overloads:  # type: ignore[attr-defined]

@@ -1,5 +1,6 @@
 """GraphEnvs' arguments and `info`, for any task on a graph."""
 
+import copy
 import math
 from abc import abstractmethod
 from collections.abc import Mapping
@@ -181,7 +182,7 @@ class GraphEnv(TaskEnv):
         else:
             self.load_into(self._batch, 0, problem, options.get("arcs"))
         self.known = Known(problem)
-        self._batch.begin()
+        self._begin()
 
     def draw_into(self, batch: Batch, agents: Ints) -> None:
         """Give some agents of a batch random problems of this environment's own."""
@@ -215,15 +216,15 @@ class GraphEnv(TaskEnv):
 
     def at(self, batch: Batch, agent: int, known: Known) -> Self:
         """Return a single environment that stands where an agent of a batch does."""
-        single = self.rehearsal(from_here=True)
+        single = copy.copy(self)
         single._batch, single.known = batch.row(agent), known
-        return single
+        return single.rehearsal(from_here=True)
 
     def _detach(self) -> None:
         self._batch, self._action = self._batch.row(0), self._action.copy()
 
     def _begin(self) -> None:
-        self._outcome.status = FRESH
+        self._batch.episodes.outcome["status"] = FRESH
         self._batch.begin()
 
     def _first(self) -> tuple[Any, dict[str, Any]]:

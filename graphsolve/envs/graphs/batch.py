@@ -15,11 +15,13 @@ from graphsolve.lazy import load
 from graphsolve.tasks.sampler import Recipe
 lazy from graphsolve.envs.graphs import loading, structure
 lazy from graphsolve.graphs import balls, streams
+lazy from graphsolve.jit import specialised
 lazy from graphsolve.tasks.random_problems import ArrayProblem
 
 _NO_ACTIONS = np.zeros(0, np.int64)
 _LARGEST = float(np.finfo(np.float32).max)
 _FEW_AGENTS = 16
+_KERNELS: dict[str, Any] = {}
 
 
 class Form(NamedTuple):
@@ -86,11 +88,8 @@ class Batch:
         self._steps_to_full_log = 0
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            key: value
-            for key, value in vars(self).items()
-            if key not in ("_advance", "_flat", "_loaded", "parts")
-        }
+        # Views would become copies.
+        return {key: value for key, value in vars(self).items() if not hasattr(Batch, key)}
 
     def row(self, agent: int) -> Self:
         """Return a copy that holds one agent."""
@@ -104,7 +103,12 @@ class Batch:
 
     @cached_property
     def _advance(self) -> Any:
-        return load(f"graphsolve.envs.graphs.rules.{self.form.rules}")
+        # Numba takes longer to tell the types of so many arrays than the rules take to step.
+        if (rules := self.form.rules) not in _KERNELS:
+            _KERNELS[rules] = specialised(
+                load(f"graphsolve.envs.graphs.rules.{rules}"), self.episodes, _NO_ACTIONS
+            )
+        return _KERNELS[rules]
 
     def list_arcs(self, count: int) -> None:
         """Make room for arcs that the rules need, though the observation does not show them."""
@@ -160,7 +164,7 @@ class Batch:
         self._advance(self.episodes, _NO_ACTIONS)
 
     def step(self, actions: Ints) -> None:
-        """Begin the fresh episodes, and take an action in each other."""
+        """Begin the fresh episodes, and take an action in each other. `actions` must be contiguous int64."""
         if not self._steps_to_full_log:
             self._extend_log()
         self._steps_to_full_log -= 1
@@ -195,6 +199,10 @@ class Batch:
         tables = self.episodes.node_features, self.episodes.edge_features, self._shown.links
         return [table.reshape(len(table), -1) for table in tables]
 
+    @cached_property
+    def _first_flat(self) -> list[Any]:
+        return [table[0] for table in self._flat]
+
     def observations(self) -> Any:
         """Return every agent's observation."""
         if self.form.is_dict:
@@ -205,7 +213,7 @@ class Batch:
         """Return the observation of a batch's only agent."""
         if self.form.is_dict:
             return {name: part[0].copy() for name, part in self.parts.items()}
-        return np.concatenate(self._flat, axis=None)
+        return np.concatenate(self._first_flat)
 
     def observation_space(self) -> spaces.Space[Any]:
         """Return the space of one agent's observations."""

@@ -65,7 +65,7 @@ class PerishableProductDeliveryEnv(WalkingEnv):
         return observation, {**info, "pickups": sites[::2], "dropoffs": sites[1::2], "time_left": lifetime}
 
     def _report(self, info: dict[str, Any]) -> None:
-        info["edges_taken"] = self._edges_taken()
+        self._report_moves(info)
 
     def remainder(self, effort: Effort) -> Remainder:
         """What is on board is collected again, on a one-way approach that gives each product its age."""

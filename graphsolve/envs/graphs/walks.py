@@ -28,10 +28,20 @@ class WalkingEnv(GraphEnv):
     def _steps(self) -> list[Any]:
         return [int(self._state.source), *self._taken.tolist()]
 
-    def _edges_taken(self) -> list[tuple[int, int]]:
-        """Return the moves that the mask allowed."""
-        refused = self._outcome.invalid and self._state.steps > self._state.taken
-        return list(pairwise([int(self._state.source), *self.history[: -1 if refused else None]]))
+    def _begin(self) -> None:
+        super()._begin()
+        self._moves: list[tuple[int, int]] = []
+
+    def _detach(self) -> None:
+        super()._detach()
+        self._moves = list(pairwise(self._steps()))
+
+    def _report_moves(self, info: dict[str, Any]) -> None:
+        """At every step, report the moves that the mask has allowed."""
+        moves = self._moves
+        if "invalid_action" not in info:
+            moves.append((moves[-1][1] if moves else int(self._state.source), self._action.item()))
+        info["edges_taken"] = moves.copy()
 
 
 class ShortestPathEnv(WalkingEnv):
@@ -81,7 +91,7 @@ class LongestPathEnv(ShortestPathEnv):
         return one_of(1 if parenting == UNSET else parenting, range(4), "parenting")
 
     def _report(self, info: dict[str, Any]) -> None:
-        info["edges_taken"] = self._edges_taken()
+        self._report_moves(info)
 
 
 class TSPEnv(WalkingEnv):
