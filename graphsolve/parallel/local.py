@@ -1,8 +1,8 @@
 """Errands on this machine."""
 
+import queue
+import threading
 from collections.abc import Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import closing
 
 import psutil
 
@@ -15,14 +15,37 @@ _POLL_SECONDS = 0.2
 
 def execute[ErrandT: Errand](errands: Iterator[ErrandT], jobs: int) -> Generator[tuple[ErrandT, Outcome]]:
     """Carry out `jobs` errands at a time, and yield each as it ends."""
-    memory = psutil.virtual_memory().available / jobs
-    with ThreadPoolExecutor(jobs) as threads, closing(Processes()) as processes:
-        running: dict[Future[Outcome], ErrandT] = {}
-        depth = 1
+    memory, processes = psutil.virtual_memory().available / jobs, Processes()
+    waiting: queue.SimpleQueue[ErrandT | None] = queue.SimpleQueue()
+    ended: queue.SimpleQueue[tuple[ErrandT, Outcome | Exception]] = queue.SimpleQueue()
+
+    def serve() -> None:
+        while (errand := waiting.get()) is not None:
+            try:
+                ended.put((errand, errand.run(processes, memory)))
+            except Exception as error:
+                ended.put((errand, error))
+
+    # An executor's threads would keep a script from ending until all that is queued had run.
+    for _ in range(jobs):
+        threading.Thread(target=serve, daemon=True).start()
+    under_way, depth = 0, 1
+    try:
         while True:
-            while len(running) < depth * jobs and (errand := next(errands, None)) is not None:
-                running[threads.submit(errand.run, processes, memory)], depth = errand, errand.queue_depth
-            if not running:
+            while under_way < depth * jobs and (errand := next(errands, None)) is not None:
+                waiting.put(errand)
+                under_way, depth = under_way + 1, errand.queue_depth
+            if not under_way:
                 return
-            for future in wait(running, _POLL_SECONDS, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
+            try:
+                finished, outcome = ended.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                continue
+            if isinstance(outcome, Exception):
+                raise outcome
+            under_way -= 1
+            yield finished, outcome
+    finally:
+        processes.close()
+        for _ in range(jobs):
+            waiting.put(None)

@@ -53,7 +53,7 @@ def solve_many[SolutionT: Solution](
     progress
         Show a bar, if standard error is a terminal or a notebook.
 
-    The other arguments are those of `solve`, for each problem. No limit counts compiling or start-up.
+    The other arguments are those of `solve`, for each problem. A time limit does not count compiling.
     """
     if isinstance(problems, str | bytes) or not isinstance(problems, Iterable):
         raise InputError(f"expected a list or another iterable of problems, not {type(problems).__name__}")

@@ -4,6 +4,7 @@ import atexit
 import math
 import os
 import queue
+import sys
 import threading
 import time
 from abc import ABC, abstractmethod
@@ -169,6 +170,9 @@ class Processes:
 
     def close(self) -> None:
         """End every run that is under way."""
+        if sys.is_finalizing():
+            # The threads are gone, and each process ends as its pipes close.
+            return
         with self._lock:
             self._closed = True
             for process in (*self._idle, *self._busy):

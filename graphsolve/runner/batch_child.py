@@ -24,6 +24,7 @@ from graphsolve.runner.run import Preparation, run
 from graphsolve.runner.signals import stop_signals
 from graphsolve.settings import Settings
 from graphsolve.tasks.base import expect_problem
+lazy from graphsolve.runner.pool import POOL
 
 _HEARTBEAT_SECONDS = 0.2
 _CAUSES = {
@@ -120,6 +121,10 @@ def solve_problem(
     question: Question, preparation: Preparation, problem: Any, settings: Settings, heartbeat: Heartbeat
 ) -> Outcome:
     """Return the `result`, without the problem that the caller has anyway."""
+
+    # Where many problems run out of time, starting a worker for each would cost seconds.
+    POOL.is_patient = True
+    POOL.settle()
 
     def load() -> Any:
         expect_problem(problem)

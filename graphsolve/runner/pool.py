@@ -18,6 +18,8 @@ _REUSE_SECONDS = 0.02
 
 class _Pool:
     def __init__(self) -> None:
+        # Whether a job that is out of time gets a moment to return too. The next run must `settle` first.
+        self.is_patient = False
         self.reset()
 
     def reset(self) -> None:

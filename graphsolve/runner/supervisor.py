@@ -76,10 +76,10 @@ class Supervisor:
         return True
 
     def shutdown(self) -> None:
-        """Stop every job. Only after a settled search may they take a moment to return by themselves."""
+        """Stop every job. After a settled search they may take a moment to return by themselves."""
         while self._running:
             worker, job = self._running.popitem()
-            if self._search.settled:
+            if self._search.settled or POOL.is_patient:
                 POOL.release(worker, job.name)
             else:
                 worker.kill()

@@ -67,6 +67,17 @@ def test_an_endless_supply_is_read_a_little_ahead_and_the_processes_serve_the_ne
     results.close()
 
 
+def test_a_script_that_leaves_results_unread_ends_cleanly(sandbox):
+    script = """
+import graphsolve as gs
+hard = gs.generate("coloring", 300, edges=20_000)
+results = gs.solve_many([gs.generate("mst", 5), *[hard] * 9])
+print(next(results).status)
+"""
+    ended = sandbox.finish(sandbox.start(program=["-c", script]))
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "optimal\n", "")
+
+
 @pytest.mark.parametrize(
     ("problems", "options", "message"),
     [
