@@ -5,8 +5,9 @@ The peer imports torch and torch_geometric. Install all three outside the projec
     pip install --target /tmp/peer graph-envs torch torch_geometric
     PYTHONPATH=/tmp/peer python -m benchmarks.environments
 
-Without it, only graphsolve's figures are printed. Environments are unwrapped, actions are random among the
-unmasked, and only the calls of `reset` and `step` are timed.
+torch_geometric 2.8 does not import with torch 2.16. No timed code uses it, so an empty package will do.
+Without the peer, only graphsolve's figures are printed. Environments are unwrapped, actions are random
+among the unmasked, and only the calls of `reset` and `step` are timed.
 """
 
 import importlib

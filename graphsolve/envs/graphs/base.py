@@ -10,7 +10,7 @@ import numpy as np
 from gymnasium import spaces
 
 from graphsolve.envs.base import Known, Standing, TaskEnv, Transition, mask_info, one_of
-from graphsolve.envs.graphs.batch import Batch, Form, Layout
+from graphsolve.envs.graphs.batch import Batch, Form, Layout, compile_once
 from graphsolve.envs.graphs.layouts import MAX_ARCS, Sizes
 from graphsolve.envs.graphs.records import FRESH, RUNNING, SOLVED
 from graphsolve.errors import InputError
@@ -117,6 +117,7 @@ class GraphEnv(TaskEnv):
         super().__init__(**common)
 
     def _set_up(self) -> None:
+        compile_once()
         self.sampler = self._sampler() if self._supply is None else None
         if self.sampler is not None:
             self._recipe = self.sampler.recipe

@@ -2,20 +2,24 @@
 
 import copy
 from collections.abc import Mapping
-from functools import cached_property
+from contextlib import suppress
+from functools import cache, cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from gymnasium import spaces
 
+from graphsolve import code_cache
 from graphsolve.envs.graphs import records
 from graphsolve.envs.graphs.records import STRUCTURAL_COLUMNS, Episodes, Shown
+from graphsolve.errors import InternalError
 from graphsolve.graphs.weights import Ints
 from graphsolve.lazy import load
 from graphsolve.tasks.sampler import Recipe
 lazy from graphsolve.envs.graphs import loading, structure
 lazy from graphsolve.graphs import balls, streams
-lazy from graphsolve.jit import specialised
+lazy from graphsolve.jit import is_at_hand, specialised
+lazy from graphsolve.runner.compiler import compile_now
 lazy from graphsolve.tasks.random_problems import ArrayProblem
 
 _NO_ACTIONS = np.zeros(0, np.int64)
@@ -50,6 +54,15 @@ class Layout(NamedTuple):
     nodes: int
     arcs: int
     axes: int = 0
+
+
+@cache
+def compile_once() -> None:
+    """Compile on all cores and with a progress bar. Failing that, functions compile on their first call."""
+    # A process that listens to the cache is a compiler itself.
+    if not is_at_hand(loading.draw) and not code_cache.LISTENERS:
+        with suppress(InternalError, OSError):
+            compile_now(["envs"])
 
 
 class Batch:
