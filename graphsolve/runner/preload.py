@@ -50,7 +50,7 @@ def _load_quick_work() -> None:
         for paradigm in ("constraints", "asp"):
             import_module(f"graphsolve.encodings.{family}.{paradigm}")
     for backend in _QUICK_BACKENDS:
-        _rehearse(IndependentSet, backend, Settings(backend))
+        _rehearse(_tiny_cycle(), backend, Settings(backend))
 
 
 def are_workers_preloaded(search: Search[Any], jobs: list[Job]) -> bool:
@@ -95,14 +95,18 @@ def preload_worker(problem: Problem[Any], search: Search[Any]) -> None:
         _import_all(f"graphsolve.strategies.{family}")
         for part in load(f"{families()[family]}:PARTS") if family in families() else ():
             part()
+    elif family is not None:
+        _import_all(f"graphsolve.encodings.{family}")
     for backend in _AUTO_BACKENDS if settings.named is None else [settings.named]:
         if backend in _AUTO_BACKENDS:
             _import_all(f"graphsolve.solvers.{backend}")
         ours = backend in BUILT_IN.values()
-        kind = type(problem) if ours and is_built_in(type(problem)) else IndependentSet
+        # A generator would load Numba, which would count in the memory of a pure run.
+        is_drawn = ours and is_built_in(type(problem)) and not settings.pure
+        tiny = type(problem).generate(_TINY_NODES).anonymous() if is_drawn else _tiny_cycle()
         # A back end from outside may be slow, or may go on until it is told to stop.
         seconds = settings.time_limit if ours else _OUTSIDE_REHEARSAL_SECONDS
-        _rehearse(kind, backend, replace(settings, backend=backend, solver_options={}, time_limit=seconds))
+        _rehearse(tiny, backend, replace(settings, backend=backend, solver_options={}, time_limit=seconds))
 
 
 def _import_all(name: str) -> None:
@@ -110,8 +114,11 @@ def _import_all(name: str) -> None:
         import_module(module.name)
 
 
-def _rehearse(kind: type[Problem[Any]], backend: Backend, settings: Settings) -> None:
+def _tiny_cycle() -> Problem[Any]:
+    return IndependentSet([(node, (node + 1) % _TINY_NODES) for node in range(_TINY_NODES)])
+
+
+def _rehearse(problem: Problem[Any], backend: Backend, settings: Settings) -> None:
     """Solve a tiny problem, as libraries load parts of themselves on first use."""
-    problem = kind.generate(_TINY_NODES).anonymous()
     with suppress(UnsupportedError):
         solvers.run(problem, Search(problem, settings), backend)

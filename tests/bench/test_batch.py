@@ -7,8 +7,7 @@ import shutil
 import pytest
 
 import graphsolve
-from graphsolve import InputError, bench
-from graphsolve.bench import batch
+from graphsolve import InputError, bench, parallel
 from tests.bench.helpers import STORED, lines, write_hard, write_path, write_paths
 
 
@@ -168,9 +167,9 @@ def test_the_table_of_optima_gives_the_task(tmp_path):
     ],
 )
 def test_cores_are_oversubscribed_only_on_request(monkeypatch, given, shared, warned):
-    monkeypatch.setattr(batch, "usable_cores", lambda: 8)
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 8)
     remarks = []
-    assert batch._share_cores(*given, False, remarks.append) == shared
+    assert parallel.share_cores(*given, False, remarks.append) == shared
     assert bool(remarks) == warned
 
 

@@ -24,9 +24,9 @@ from graphsolve.runner import batch_child
 from graphsolve.settings import Settings
 
 for path in {paths!r}:
-    for backend in ("sat", "auto", "ilp"):
+    for backend, pure in ("sat", False), ("auto", False), ("ilp", False), ("ilp", True), ("cpsat", True):
         marks = []
-        settings = Settings(backend, time_limit=100, threads=2)
+        settings = Settings(backend, pure, time_limit=100, threads=2)
         heartbeat = lambda: marks.append(time.monotonic())
         outcome = batch_child.solve_file(path, None, {{}}, settings, heartbeat, None)
         print(json.dumps([marks[-1], time.monotonic(), outcome["status"]]))

@@ -1,6 +1,7 @@
 """Whole runs, through the runner."""
 
 import csv
+import pickle
 import subprocess
 import sys
 
@@ -31,18 +32,19 @@ def test_auto_proves_a_published_optimum(data, name):
 
 
 def test_planning_gives_a_solution_and_a_bound_with_nothing_compiled():
-    script = f"""
-import sys, graphsolve
+    problems = pickle.dumps([graphsolve.generate(task, 1000, edges=6000) for task in TASKS])
+    script = """
+import pickle, sys
 from graphsolve.search import Search
 from graphsolve.settings import Settings
 from graphsolve.strategies import jobs_for
-for task in {TASKS}:
-    search = Search(graphsolve.generate(task, 1000, edges=6000), Settings())
+for problem in pickle.load(sys.stdin.buffer):
+    search = Search(problem, Settings())
     jobs_for(search)
-    assert search.gap is not None, task
+    assert search.gap is not None, problem
 assert "numba" not in sys.modules
 """
-    subprocess.run([sys.executable, "-c", script], check=True)
+    subprocess.run([sys.executable, "-c", script], input=problems, check=True)
 
 
 @pytest.mark.parametrize("task", TASKS)
