@@ -1,10 +1,19 @@
 import os
+import zlib
 from pathlib import Path
 
 import pytest
 
 from graphsolve.runner.supervisor import Supervisor
 from tests.runner.sandbox import Sandbox
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A checksum picks the cases of a sampled test, as a stride could miss a whole back end."""
+    for item in items:
+        if item.get_closest_marker("sampled") and zlib.crc32(item.name.encode()) % 3:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session")

@@ -36,6 +36,7 @@ def with_parameter(*names):
 
 
 @every_way
+@pytest.mark.sampled
 def test_a_single_node(way):
     for task in GRAPH_TASKS[:: 3 if way["backend"] == "pddl" else 1]:
         problem = posed(task, from_edges([], ["a"]), "a", "a")
@@ -43,6 +44,7 @@ def test_a_single_node(way):
 
 
 @every_way
+@pytest.mark.sampled
 def test_a_source_that_is_the_target(way):
     for task in with_parameter("target", "products"):
         assert_proves(solved(posed(task, TENTHS, "a", "a"), **way), 0)

@@ -63,7 +63,7 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
     # For `graphsolve play`: the action of each key, and a sentence on the controls.
     keys: Mapping[str, Any] = {}
     controls: ClassVar[str]
-    # Whether no solution has fewer actions than the best, so that a step limit which ends that ends all.
+    # Whether no solution has fewer actions than the best: if that is too long for a step limit, all are.
     best_is_shortest: ClassVar[bool] = False
     # Whether the oracle takes less time than handing the episode to another process would.
     plans_at_once: ClassVar[bool] = False

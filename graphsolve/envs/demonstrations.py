@@ -37,7 +37,7 @@ def write_demonstrations(
 
     `env` is an environment, or an id to make with `arguments`. Episodes are seeded from `seed` upwards, and
     one without a solution is skipped. `jobs`, `scheduler` and `progress` are as for `solve_many`. Until the
-    file is written, each plan is kept in `PATH.partial`, so that the same call resumes after a kill.
+    file is written, each plan is kept in `PATH.resume`, so that the same call resumes after a kill.
     """
     if arguments and not isinstance(env, str):
         raise InputError("arguments go with an id, not with an environment that is already made")
@@ -115,7 +115,7 @@ class _Journal:
     """The advice so far, as a line of JSON for each episode."""
 
     def __init__(self, target: FilePath) -> None:
-        self._path = None if is_stream(target) else Path(f"{target}.partial")
+        self._path = None if is_stream(target) else Path(f"{target}.resume")
         self._known: dict[str | None, Advice] = {}
         self._file: IO[bytes] | None = None
         if self._path is None:

@@ -13,7 +13,7 @@ from gymnasium.vector import VectorEnv
 
 from graphsolve import logs, parallel
 from graphsolve.envs.base import TaskEnv
-from graphsolve.envs.remainder import LOST, Effort, Remainder
+from graphsolve.envs.remainder import LOST, TOO_LONG, Effort, Remainder
 from graphsolve.envs.vector import NativeVectorEnv
 from graphsolve.errors import InputError
 from graphsolve.parallel.chunks import in_order
@@ -23,7 +23,10 @@ from graphsolve.settings import Settings
 # Fewer episodes are planned in this process before others would have started.
 _FEWEST_TO_SHARE = 16
 _UNPROVED = "the solver found no proof within its limits"
-_TOO_LONG = "the episode's step limit ends the best solution early"
+_WHY_NO_ACTIONS = {
+    "infeasible": "the episode cannot be solved from here",
+    "unknown": "nothing was found in time",
+}
 
 
 @dataclass(frozen=True)
@@ -158,9 +161,9 @@ class Query:
         else:
             rest = Remainder((), "optimal") if solved else LOST
         if rest.status not in ("optimal", "feasible"):
-            # The solver's reason would speak of a problem that the user has never seen.
-            lost = "the episode can no longer be solved" if rest.status == "infeasible" else None
-            return Advice([], None, None, rest.status, lost if steps else rest.reason)
+            # After a step, the solver's reason would speak of a problem that the user has never seen.
+            reason = rest.reason if not steps or rest.reason == TOO_LONG else None
+            return Advice([], None, None, rest.status, reason or _WHY_NO_ACTIONS[rest.status])
         actions = []
         for action in rest.actions:
             actions.append(action)
@@ -169,7 +172,7 @@ class Query:
         _, earned, solved = env.standing
         if not solved:
             proved = rest.status == "optimal" and env.best_is_shortest and len(actions) == steps_left
-            return Advice([], None, None, "infeasible" if proved else "unknown", _TOO_LONG)
+            return Advice([], None, None, "infeasible" if proved else "unknown", TOO_LONG)
         return Advice(
             actions, earned, env.objective(), rest.status, None if rest.status == "optimal" else _UNPROVED
         )

@@ -22,6 +22,7 @@ class Remainder(NamedTuple):
 
 
 LOST = Remainder((), "infeasible")
+TOO_LONG = "the episode's step limit ends the best solution early"
 
 
 @dataclass

@@ -192,7 +192,8 @@ def _model_rb(stream: Ints, nodes: int, tightness: float, ranks: Ints) -> int:
         for other in range(node % cliques, node, cliques):
             ranks[size] = _rank(names[node], names[other])
             size += 1
-    for _ in range(int(cliques * math.log(nodes / cliques) / -math.log1p(-tightness))):
+    rounds = int(cliques * math.log(nodes / cliques) / -math.log1p(-tightness))
+    for _ in range(rounds if cliques > 1 else 0):
         first = below(stream, cliques)
         second = (first + 1 + below(stream, cliques - 1)) % cliques
         rows, columns = (nodes - 1 - first) // cliques + 1, (nodes - 1 - second) // cliques + 1

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from graphsolve import logs
@@ -19,10 +19,21 @@ _LARGEST_CHUNK = 64
 def in_order[ItemT](
     work: ItemWork, items: Iterable[ItemT], settings: Settings, jobs: int | None, scheduler: str | None
 ) -> Generator[tuple[ItemT, Outcome]]:
-    """Yield each item with its outcome. The others go on while one takes long."""
-    size, supply = 1, iter(items)
+    """Yield each item with its outcome. The others go on while one takes long.
+
+    `items` is read ahead, so an exception from it waits until those before it have been yielded.
+    """
+    size, faults = 1, list[Exception]()
+
+    def until_fault() -> Generator[ItemT]:
+        try:
+            # Without `chain`, stopping early would close the caller's generator.
+            yield from chain(items)
+        except Exception as fault:
+            faults.append(fault)
 
     def chunks() -> Generator[_Chunk]:
+        supply = until_fault()
         for place in count():
             if not (some := list(islice(supply, size))):
                 return
@@ -39,6 +50,8 @@ def in_order[ItemT](
             while turn in early:
                 yield from early.pop(turn)
                 turn += 1
+    if faults:
+        raise faults[0]
 
 
 @dataclass(frozen=True)

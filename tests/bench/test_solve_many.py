@@ -67,6 +67,13 @@ def test_an_endless_supply_is_read_a_little_ahead_and_the_processes_serve_the_ne
     results.close()
 
 
+def test_a_supply_that_fails_loses_none_of_the_results_before():
+    results = []
+    with pytest.raises(IndexError):
+        results.extend(gs.solve_many((PATHS[number] for number in range(99)), jobs=1))
+    assert [result.problem for result in results] == PATHS
+
+
 def test_a_script_that_leaves_results_unread_ends_cleanly(sandbox):
     script = """
 import graphsolve as gs

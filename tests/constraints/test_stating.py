@@ -97,6 +97,7 @@ def test_mistakes_get_a_clear_error(mistake, message):
 
 
 @pytest.mark.parametrize("task", GRAPH_TASKS)
+@pytest.mark.sampled
 def test_files_keep_them_and_the_simulator_draws_them(task, tmp_path):
     for problem, _ in constrained_problems(task, 3, seed=3):
         graphsolve.write(problem, tmp_path / "problem.json")

@@ -82,7 +82,7 @@ def test_a_second_call_resumes_and_other_arguments_do_not(tmp_path, monkeypatch)
     monkeypatch.setattr(Query, "answer", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         write_demonstrations("ShortestPath-v0", path, 5)
-    journal = Path(f"{path}.partial")
+    journal = Path(f"{path}.resume")
     cut_short = journal.read_bytes()[:-5]
     for arguments, planned in ({}, 3), ({"n_nodes": 9}, 5):
         journal.write_bytes(cut_short)

@@ -79,6 +79,7 @@ def test_a_picture_shows_the_episode(name):
 
 
 @pytest.mark.parametrize(("name", "arguments"), [(name, {}) for name in IDS] + VARIANTS)
+@pytest.mark.sampled
 def test_a_seed_gives_one_episode_and_the_verifier_agrees_with_its_ending(name, arguments):
     env, twin = gymnasium.make(name, **arguments), gymnasium.make(name, **arguments)
     for seed in range(6):

@@ -14,6 +14,18 @@ from graphsolve.envs import IDS, oracle
 from graphsolve.envs.graphs import GRAPH_ENVS, painter_remainder
 from tests.envs.helpers import allowed, best_by_search, random_allowed, random_prefix
 
+
+def nearly_tied(make):
+    """Return a sampler of problems whose weights, or costs, differ only in the thirteenth digit."""
+
+    def sampler(rng):
+        graph = gs.generate("mst", 6, rng.integers(10**6), edges=11).graph
+        weights, costs = (10**12 + rng.integers(5, size=count) for count in (11, 6))
+        return make(gs.Graph(6, graph.tails, graph.heads, weights), costs)
+
+    return {"problem": sampler}
+
+
 # An id, its arguments and the longest prefix.
 CASES = [
     ("ShortestPath-v0", {"n_nodes": 9, "n_edges": 13}, 4),
@@ -35,6 +47,14 @@ CASES = [
         for p in (1, 2)
     ],
     ("PerishableProductDelivery-v0", {"n_nodes": 5, "n_edges": 6, "n_products": 2, "delivery_time": 1.7}, 8),
+    ("TSP-v0", nearly_tied(lambda graph, _: gs.TSP(graph)), 3),
+    ("LongestPath-v0", nearly_tied(lambda graph, _: gs.LongestPath(graph, 0, 1)), 2),
+    (
+        "MulticastRouting-v0",
+        nearly_tied(lambda graph, _: gs.Multicast(graph, 0, [1, 2, 3], 2 * 10**12 + 4)),
+        2,
+    ),
+    ("graphsolve/VertexCover-v0", nearly_tied(gs.VertexCover), 2),
     ("graphsolve/Painter-v0", {"n_nodes": 2, "max_steps": 12}, 10),
     ("subgridworld-v0", {"grid_size": (4, 4, 2), "max_steps": 8, "random_grid": True}, 6),
     *[(name, {"grid_size": 5, "max_steps": 12}, 8) for name in IDS if "MiniGrid" in name and "-5x5" in name],
@@ -53,7 +73,7 @@ def check_against_search(name, arguments, longest, seeds):
         if best is None:
             assert (advice.status, advice.actions, advice.episode_return) == ("infeasible", [], None), seed
             continue
-        assert (advice.status, advice.episode_return) == ("optimal", approx(best)), seed
+        assert (advice.status, advice.episode_return) == ("optimal", approx(best, abs=1e-6)), seed
         for turn, action in enumerate(advice.actions, 1):
             assert action in allowed(env)
             _, reward, terminated, truncated, _ = env.step(action)

@@ -157,6 +157,12 @@ def test_rb_graphs_are_covered_by_their_cliques_and_keep_to_their_most_edges(tig
         assert nx.max_weight_clique(nx.complement(network), None)[1] <= cliques
 
 
+def test_an_rb_graph_of_one_clique_is_that_clique():
+    for seed in range(20):
+        graph = gs.generate("clique", 2, seed, distribution="rb", tightness=0.4).graph
+        assert (graph.edge_count, len(graph.looped)) == (1, 0)
+
+
 def test_points_are_uniform_in_the_unit_square():
     points = gs.generate("tsp", 50, 5, distribution="points").graph.coordinates
     assert (points == np.random.default_rng(5).random((50, 2))).all()

@@ -134,6 +134,7 @@ def test_damaged_problems_give_no_traceback(read, name, task, text):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("name", "text", "objective"), SOLUTIONS)
+@pytest.mark.sampled
 def test_damaged_solutions_give_no_traceback(read_solution, name, text, objective):
     problem, rng, verdicts = formats.read_problem(EXAMPLES / name), random.Random(text), set()
     for _ in range(150):

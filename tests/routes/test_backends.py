@@ -20,6 +20,7 @@ ROUTE_TASKS = [
 @pytest.mark.parametrize("pure", [True, False], ids=["pure", "helped"])
 @pytest.mark.parametrize("backend", SOLVERS)
 @pytest.mark.parametrize("task", ROUTE_TASKS)
+@pytest.mark.sampled
 def test_named_back_ends_equal_brute_force(task, backend, pure):
     for problem in small_problems(
         task, (2 if pure else 1) if backend == "pddl" else 10, seed=f"{backend} {pure}"

@@ -22,6 +22,7 @@ CASES = {"ilp": 8, "cpsat": 8, "sat": 12, "asp": 12, "pddl": 1}
 
 @pytest.mark.parametrize("backend", CASES)
 @pytest.mark.parametrize("task", TASKS)
+@pytest.mark.sampled
 def test_a_pure_back_end_equals_brute_force(task, backend):
     for problem in small_problems(task, CASES[backend], seed=1):
         search = solved(problem, backend=backend, pure=True)
@@ -32,6 +33,7 @@ def test_a_pure_back_end_equals_brute_force(task, backend):
 
 @pytest.mark.parametrize("backend", ["auto", *CASES])
 @pytest.mark.parametrize("task", TASKS)
+@pytest.mark.sampled
 def test_a_helped_back_end_equals_brute_force(task, backend):
     for problem in small_problems(task, 2 * CASES.get(backend, 60), seed=2, most_nodes=7):
         assert_proves(solved(problem, backend=backend), optimum(problem))

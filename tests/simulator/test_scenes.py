@@ -63,6 +63,7 @@ def test_an_unfinished_plan_is_faulted_unless_it_is_partial():
 
 
 @pytest.mark.parametrize("task", TASKS)
+@pytest.mark.sampled
 def test_an_empty_solution_draws_the_problem(task):
     problem, solution = solved(task)
     scene = describe(problem, solution.from_json({key: [] for key in solution.to_json()}), partial=True)

@@ -85,6 +85,7 @@ FORMATS = [
 
 @pytest.mark.parametrize(("backend", "name", "read"), FORMATS)
 @pytest.mark.parametrize("task", ["painter", "tsp", "steiner-tree", "longest-path", "independent-set"])
+@pytest.mark.sampled
 def test_an_export_has_the_same_optimum(tmp_path, task, backend, name, read):
     problem = PAINTER if task == "painter" else graphsolve.generate(task, 6, seed=1)
     scale = graphsolve.export(problem, backend, tmp_path / name)

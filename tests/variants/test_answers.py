@@ -42,6 +42,7 @@ def saved(problem, solution, path):
 
 
 @pytest.mark.parametrize("task", GRAPH_TASKS)
+@pytest.mark.sampled
 def test_a_solution_comes_back_from_csv_and_is_a_subgraph_and_a_scene(task, tmp_path):
     for problem in (case.problem for case in cases(task, 8, seed=7, most_nodes=5)):
         if (search := solved(problem)).best is not None:

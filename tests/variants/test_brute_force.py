@@ -40,6 +40,7 @@ def test_every_pure_back_end_proves_the_optimum(task):
 
 
 @pytest.mark.parametrize("task", GRAPH_TASKS)
+@pytest.mark.sampled
 def test_a_planner_proves_the_optimum(task):
     for case, objectives in feasible(task, 1, seed=2, most_nodes=4):
         check_optimum(case, objectives, backend="pddl", pure=True)
@@ -64,6 +65,7 @@ def test_each_paradigm_holds_what_no_transformation_takes_away(problem):
 
 
 @pytest.mark.parametrize("task", GRAPH_TASKS)
+@pytest.mark.sampled
 def test_the_best_solutions_and_a_start_from_the_last_of_them(task):
     for number, (case, objectives) in enumerate(feasible(task, 4, seed=3, most_nodes=5)):
         for settings in ({}, {"backend": PURE[number], "pure": True}):
@@ -80,6 +82,7 @@ def test_a_planner_lists_the_best_solutions(task):
 
 
 @pytest.mark.parametrize("task", GRAPH_TASKS)
+@pytest.mark.sampled
 def test_a_target_is_reached_or_ruled_out(task):
     for number, case in enumerate(cases(task, 8, seed=5, palettes=[[1, 2, 3], [0, 5, 7]], most_nodes=5)):
         objectives = case.objectives

@@ -153,6 +153,11 @@ class GraphEnv(TaskEnv):
         self.action_space = spaces.Discrete(batch.action_count)
 
     @property
+    def layout(self) -> Layout:
+        """What its spaces hold."""
+        return self._batch.layout
+
+    @property
     def problem(self) -> Any:
         # Building it takes longer than a short episode does, so it waits until someone asks.
         if self.known.problem is None:

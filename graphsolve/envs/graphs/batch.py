@@ -127,10 +127,8 @@ class Batch:
         """Make room for arcs that the rules need, though the observation does not show them."""
         episodes = self.episodes
         if (more := count - episodes.units.shape[1]) > 0:
-            ends, units = (
-                np.pad(episodes.ends, ((0, 0), (0, 0), (0, more))),
-                np.pad(episodes.units, ((0, 0), (0, more))),
-            )
+            ends = np.pad(episodes.ends, ((0, 0), (0, 0), (0, more)))
+            units = np.pad(episodes.units, ((0, 0), (0, more)))
             self.episodes = episodes._replace(ends=ends, units=units)
             vars(self).pop("_loaded", None)
 

@@ -59,10 +59,8 @@ class Stock:
         self._is_drawn[agents] = False
 
     def _draw(self, agents: Ints) -> None:
-        batch, count = (
-            self._batch,
-            min(self._threads, len(agents), 1 + len(agents) * self._work // _WORK_PER_THREAD),
-        )
+        batch, worthwhile = self._batch, 1 + len(agents) * self._work // _WORK_PER_THREAD
+        count = min(self._threads, len(agents), worthwhile)
         own, *others = np.array_split(agents, count) if count > 1 else [agents]
         futures = [_helpers().submit(self._rules.draw_into, batch, part) for part in others]
         try:

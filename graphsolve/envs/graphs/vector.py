@@ -31,7 +31,7 @@ class GraphVectorEnv(NativeVectorEnv[GraphEnv]):
     ) -> None:
         super().__init__(kind, *limits, **arguments)
         threads = usable_cores() if threads is None else whole_number(threads, "threads", 1)
-        self._batch = Batch(self.rules.form, self.rules.sizes.layout, self.num_envs)
+        self._batch = Batch(self.rules.form, self.rules.layout, self.num_envs)
         self._stock = None if self.rules.sampler is None else Stock(self.rules, self._batch, threads)
         self._generators: dict[int, Generator] = {}
         for agent, rng in enumerate(self.rules.np_random.spawn(self.num_envs)):

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from graphsolve.envs.navigation.walk import Values, WalkEnv, joined_cells, two_cells
-from graphsolve.envs.remainder import LOST, Effort, Remainder
+from graphsolve.envs.remainder import TOO_LONG, Effort, Remainder
 from graphsolve.graphs.arguments import whole_number
 from graphsolve.tasks.gridworld import DIRECTIONS, Gridworld, can_step, step_length
 from graphsolve.tasks.solutions import Path
@@ -112,7 +112,7 @@ class GridworldEnv(WalkEnv):
                 if onward not in best or earned + reward > best[onward][0] + _ROUNDING:
                     best[onward] = improved[onward] = earned + reward, (action, way)
         if self._goal not in best:
-            return LOST
+            return Remainder((), "infeasible", TOO_LONG)
         actions, way = [], best[self._goal][1]
         while way is not None:
             action, way = way
