@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from graphsolve.parallel.processes import SPARES
 from graphsolve.runner.supervisor import Supervisor
 from tests.runner.sandbox import Sandbox
 
@@ -39,6 +40,13 @@ def crashes():
         patch.setattr(Supervisor, "_note", record)
         yield seen
     assert not seen
+
+
+@pytest.fixture(autouse=True)
+def no_spare_processes():
+    """Tests that look for a batch's processes must not find those of an earlier test."""
+    yield
+    SPARES.close()
 
 
 @pytest.fixture

@@ -121,7 +121,6 @@ def solve_problem(
     question: Question, preparation: Preparation, problem: Any, settings: Settings, heartbeat: Heartbeat
 ) -> Outcome:
     """Return the `result`, without the problem that the caller has anyway."""
-
     # Where many problems run out of time, starting a worker for each would cost seconds.
     POOL.is_patient = True
     POOL.settle()

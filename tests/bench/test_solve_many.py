@@ -9,7 +9,6 @@ import psutil
 import pytest
 
 import graphsolve as gs
-from graphsolve.parallel import processes
 from tests.bench.helpers import descendants
 
 PATHS = [gs.generate("shortest-path", 30, seed) for seed in range(12)]
@@ -29,12 +28,6 @@ class Dawdles(gs.ShortestPath):
     def portfolio(self, search):
         time.sleep(0.5)
         return super().portfolio(search)
-
-
-@pytest.fixture(autouse=True)
-def no_spares_left():
-    yield
-    processes.SPARES.close()
 
 
 def test_results_come_in_order_and_a_failure_costs_only_its_own():

@@ -12,9 +12,9 @@ from numpy.random import Generator
 
 from graphsolve.envs.graphs.base import GraphEnv
 from graphsolve.envs.graphs.batch import Batch
-from graphsolve.graphs.streams import stream_of
 from graphsolve.graphs.weights import Ints
 from graphsolve.settings import usable_cores
+lazy from graphsolve.graphs.streams import stream_of
 
 # In visits of an arc: what drawing one takes, what copying a problem takes, and what is worth a thread.
 _WORK_TO_DRAW, _WORK_TO_COPY, _WORK_PER_THREAD = 20, 5000, 80_000
