@@ -87,6 +87,7 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
         self._set_up()
         # Loading a first episode checks the arguments and sets the spaces.
         self._next_episode({})
+        self._begin()
 
     def _set_up(self) -> None:
         """Work out what all episodes have in common, once the problems to play are known."""
@@ -206,7 +207,7 @@ class TaskEnv(gymnasium.Env[Any, Any], ABC):
 
     @abstractmethod
     def _load(self, problem: Any, options: Mapping[str, Any]) -> None:
-        """Set `known` and begin an episode, drawing a problem if none is given."""
+        """Set `known` and all else that stays the same for an episode, drawing a problem if none is given."""
 
     @abstractmethod
     def _begin(self) -> None:

@@ -148,7 +148,7 @@ class Recording:
         self._latest = {track: np.zeros(frame.size, frame.dtype) for track, frame in tracks.items()}
         points, metric, flat = np.zeros((0, 0)), "", tracks.get("observations")
         if isinstance(graph, PointGraph) and flat is not None:
-            predicted = _predicted(flat.size, flat.dtype, PointGraph(graph.coordinates, graph.metric))
+            predicted = _predicted(flat.size, flat.dtype, graph)
             if np.count_nonzero(predicted != flat.ravel()) < np.count_nonzero(flat):
                 self._latest["observations"], points, metric = predicted, graph.coordinates, graph.metric
         self._pieces["points.values"].append(points.ravel())

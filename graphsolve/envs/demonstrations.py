@@ -51,8 +51,9 @@ def write_demonstrations(
             for own_seed, problem, advice in _planned(game, seeds, journal, jobs, scheduler):
                 failures = 0 if advice.actions else failures + 1
                 if failures == _MOST_FAILURES_IN_A_ROW:
-                    cause = f"; the last: {advice.note}" if advice.note else ""
-                    raise InputError(f"{failures} episodes in a row have no known solution{cause}")
+                    raise InputError(
+                        f"{failures} episodes in a row have no known solution; the last: {advice.note}"
+                    )
                 if advice.actions:
                     _play(game, own_seed, problem, advice, recording)
                     show(len(recording), wanted)

@@ -52,3 +52,12 @@ class Effort:
         result = self.solve(problem)
         actions = () if result.solution is None else actions_for(result.solution)
         return Remainder(actions, result.status, result.reason)
+
+
+def unlinked(way: Any) -> list[Any]:
+    """Return the steps of a linked list in order. It is None, or a pair of its last step and the rest."""
+    steps = []
+    while way is not None:
+        step, way = way
+        steps.append(step)
+    return steps[::-1]

@@ -22,7 +22,16 @@ from graphsolve.graphs.distributions import (
     WHOLE_POINTS,
     Distribution,
 )
-from graphsolve.graphs.streams import below, empty_set, is_added, numbers_below, permutation, sample, uniform
+from graphsolve.graphs.streams import (
+    add_if_new,
+    below,
+    empty_set,
+    numbers_below,
+    permutation,
+    sample,
+    uniform,
+)
+from graphsolve.graphs.union_find import find_root
 from graphsolve.graphs.weights import Floats, Ints
 from graphsolve.jit import compiled, inlined
 
@@ -126,9 +135,10 @@ def _around_frame(stream: Ints, nodes: int, count: int, cycle: bool) -> Ints:
     ranks, seen, size = np.empty(count, np.int64), empty_set(count), 0
     for place in range(0 if cycle and nodes > 2 else 1, nodes):
         ranks[size] = _rank(order[place], order[place - 1 if cycle else below(stream, place)])
-        size += is_added(seen, ranks[size])
+        add_if_new(seen, ranks[size])
+        size += 1
     for rank in sample(stream, pairs, count, True):
-        if size < count and is_added(seen, rank):
+        if size < count and add_if_new(seen, rank):
             ranks[size] = rank
             size += 1
     return _ends(ranks)
@@ -201,7 +211,8 @@ def _model_rb(stream: Ints, nodes: int, tightness: float, ranks: Ints) -> int:
             ranks[size] = _rank(
                 names[first + pair // columns * cliques], names[second + pair % columns * cliques]
             )
-            size += is_added(seen, ranks[size])
+            if add_if_new(seen, ranks[size]):
+                size += 1
     return size
 
 
@@ -244,18 +255,10 @@ def _is_connected(nodes: int, ends: Ints, first: int) -> bool:
     parents, parts = numbers_below(nodes), nodes - first
     for edge in range(len(ends)):
         if parts > 1 and ends[edge, 0] >= first:
-            low, high = _root(parents, ends[edge, 0]), _root(parents, ends[edge, 1])
+            low, high = find_root(parents, ends[edge, 0]), find_root(parents, ends[edge, 1])
             parents[max(low, high)] = min(low, high)
             parts -= low != high
     return parts == 1
-
-
-@inlined
-def _root(parents: Ints, node: int) -> int:
-    while parents[node] != node:
-        parents[node] = parents[parents[node]]
-        node = parents[node]
-    return node
 
 
 @compiled

@@ -47,7 +47,7 @@ def _upper(word: int) -> int:
 
 
 @inlined
-def _overflow(a: int, b: int) -> int:
+def _multiply_high(a: int, b: int) -> int:
     """Return the upper word of the product of two unsigned words."""
     cross = _upper(a) * (b & _HALF) + _upper((a & _HALF) * (b & _HALF))
     return _upper(a) * _upper(b) + _upper(cross) + _upper((a & _HALF) * _upper(b) + (cross & _HALF))
@@ -56,12 +56,13 @@ def _overflow(a: int, b: int) -> int:
 @helper
 def _word(stream: Ints) -> int:
     high, low, addend = stream[_HIGH], stream[_LOW], stream[_INCREMENT_LOW]
-    high = high * _MULTIPLIER_LOW + low * _MULTIPLIER_HIGH + _overflow(low, _MULTIPLIER_LOW)
+    high = high * _MULTIPLIER_LOW + low * _MULTIPLIER_HIGH + _multiply_high(low, _MULTIPLIER_LOW)
     product = low * _MULTIPLIER_LOW
     low = product + addend
     carry = (product & addend | (product | addend) & ~low) >> 63 & 1
     high += stream[_INCREMENT_HIGH] + carry
     stream[_HIGH], stream[_LOW] = high, low
+    # The output is the two halves' exclusive or, rotated right. `>>` copies the sign, which the mask clears.
     mixed, turn = high ^ low, high >> 58 & 63
     wrapped = 63 - turn
     rotated: int = mixed >> turn & ~(-2 << wrapped) | mixed << wrapped << 1
@@ -84,14 +85,16 @@ def below(stream: Ints, limit: int) -> int:
     """Draw from 0 up to a limit below 2^61, by Lemire's method, as `integers` does."""
     if limit == 1:
         return 0
-    while limit <= 2**32:
-        product = _half_word(stream) * limit
-        if product & _HALF >= limit or product & _HALF >= 2**32 % limit:
-            return _upper(product)
+    if limit <= 2**32:
+        while True:
+            product = _half_word(stream) * limit
+            if product & _HALF >= limit or product & _HALF >= 2**32 % limit:
+                return _upper(product)
     while True:
         word = _word(stream)
+        # The threshold is 2^64 modulo the limit, worked out within a signed word.
         if not 0 <= word * limit < 2**62 % limit * 4 % limit:
-            return _overflow(word, limit)
+            return _multiply_high(word, limit)
 
 
 @inlined
@@ -133,8 +136,8 @@ def empty_set(most: int) -> Ints:
 
 
 @inlined
-def is_added(table: Ints, number: int) -> bool:
-    """Put a number into a hash table, unless it is there already."""
+def add_if_new(table: Ints, number: int) -> bool:
+    """Put a number into a hash table, and tell whether it was new."""
     slot = _upper(np.int64(number) * _MULTIPLIER_LOW) & len(table) - 1  # type: ignore[arg-type]
     while table[slot] and table[slot] != number + 1:
         slot = slot + 1 & len(table) - 1
@@ -155,9 +158,9 @@ def sample(stream: Ints, population: int, count: int, shuffled: bool) -> Ints:
     for place in range(count):
         highest = population - count + place
         chosen[place] = below(stream, highest + 1)
-        if not is_added(seen, chosen[place]):
+        if not add_if_new(seen, chosen[place]):
             chosen[place] = highest
-            is_added(seen, highest)
+            add_if_new(seen, highest)
     if shuffled:
         _shuffle_end(stream, chosen, count)
     return chosen

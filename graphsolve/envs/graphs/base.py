@@ -188,7 +188,6 @@ class GraphEnv(TaskEnv):
         else:
             self.load_into(self._batch, 0, problem, options.get("arcs"))
         self.known = Known(problem)
-        self._begin()
 
     def draw_into(self, batch: Batch, agents: Ints) -> None:
         """Give some agents of a batch random problems of this environment's own."""

@@ -31,7 +31,6 @@ class Sizes:
         """Set `layout` for random graphs."""
         axes = 2 * distribution.is_points
         largest = self._shown(distribution.most_nodes, distribution.most_edges, axes)
-        check_size(2 * distribution.most_edges * (not largest.axes), MAX_ARCS, "arcs")
         self.pads |= not distribution.has_one_size
         return self._settle(largest)
 

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pysat.solvers import Solver
 
-from graphsolve.envs.remainder import LOST, Effort, Remainder
+from graphsolve.envs.remainder import LOST, Effort, Remainder, unlinked
 from graphsolve.tasks.painter import COLOURS, FILL, MOVE, PAINT, Action, Painter, Painting
 
 _MOST_ROOMS_WITHOUT_SOLVER, _MOST_ROOMS_TO_SEARCH = 10, 40
@@ -34,7 +34,7 @@ class _Move(NamedTuple):
 
 
 class _State(NamedTuple):
-    """`unpainted` has a bit for each room, and `bound` holds the (room, colour) of a paint already used.
+    """`unpainted` has a bit for each room. `precoloured` has the room and colour of each held paint now used.
 
     A container is the paint that it has held from the start, and whether a source came after its last use.
     """
@@ -42,7 +42,7 @@ class _State(NamedTuple):
     room: int
     unpainted: int
     containers: tuple[tuple[int, bool], ...]
-    bound: tuple[tuple[int, int], ...]
+    precoloured: tuple[tuple[int, int], ...]
 
 
 def finish(painting: Painting, effort: Effort) -> Remainder:
@@ -80,9 +80,9 @@ class _Search:
                     for colour in range(COLOURS):
                         solver.add_clause([-_literal(room, colour), -_literal(other, colour)])
 
-    def _colouring(self, bound: tuple[tuple[int, int], ...]) -> dict[int, int] | None:
+    def _colouring(self, precoloured: tuple[tuple[int, int], ...]) -> dict[int, int] | None:
         """Colour the unpainted rooms, some of them as given, or return None if that cannot be done."""
-        if not self._solver.solve([_literal(*pair) for pair in bound]):
+        if not self._solver.solve([_literal(*pair) for pair in precoloured]):
             return None
         return dict(divmod(literal - 1, COLOURS) for literal in self._solver.get_model() if literal > 0)
 
@@ -132,11 +132,7 @@ class _Search:
         while queue:
             _, negated, _, state, way = heappop(queue)
             if not state.unpainted:
-                moves = []
-                while way is not None:
-                    move, way = way
-                    moves.append(move)
-                return moves[::-1], True
+                return unlinked(way), True
             if len(costs) > _MOST_STATES or time.monotonic() > deadline:
                 return known, False
             for move, following in self._moves(state) if costs[state] == -negated else ():
@@ -152,26 +148,26 @@ class _Search:
     def _moves(self, state: _State) -> Iterator[tuple[_Move, _State]]:
         """A room is painted only on its last visit, as it cannot be entered again."""
         yield from self._leaving(state, None, _EMPTY)
-        room, unpainted, containers, bound = state
+        room, unpainted, containers, precoloured = state
         for container, (held, refillable) in enumerate(containers) if unpainted >> room & 1 else ():
             after = (*containers[:container], (_EMPTY, self._is_source[room]), *containers[container + 1 :])
-            painted = _State(room, unpainted ^ 1 << room, after, bound)
+            painted = _State(room, unpainted ^ 1 << room, after, precoloured)
             if refillable:
                 yield from self._leaving(painted, container, _EMPTY)
-            if held != _EMPTY and self.colouring(also := (*bound, (room, held))) is not None:
-                yield from self._leaving(painted._replace(bound=also), container, held)
+            if held != _EMPTY and self.colouring(also := (*precoloured, (room, held))) is not None:
+                yield from self._leaving(painted._replace(precoloured=also), container, held)
 
     def _leaving(self, state: _State, container: int | None, colour: int) -> Iterator[tuple[_Move, _State]]:
-        room, unpainted, containers, bound = state
+        room, unpainted, containers, precoloured = state
         if not unpainted:
             yield _Move(container, colour, None), state
         # With no such paint left, the rooms that got some no longer tell states apart.
-        bound = bound if any(held != _EMPTY for held, _ in containers) else ()
+        precoloured = precoloured if any(held != _EMPTY for held, _ in containers) else ()
         refilled = tuple((held, True) for held, _ in containers)
         for other in self._neighbours[room]:
             if unpainted >> other & 1:
                 after = refilled if self._is_source[other] else containers
-                yield _Move(container, colour, other), _State(other, unpainted, after, bound)
+                yield _Move(container, colour, other), _State(other, unpainted, after, precoloured)
 
     def least_left(self, state: _State) -> float:
         """Bound the actions that are left, for a painter in an unpainted room."""
@@ -208,10 +204,10 @@ class _Search:
     def actions(self, moves: list[_Move]) -> list[Action]:
         """Choose the colours, and put each fill at the last source before its use."""
         rooms = [self._painting.room, *(move.onward for move in moves if move.onward is not None)]
-        bound = tuple(
+        precoloured = tuple(
             (room, move.colour) for room, move in zip(rooms, moves, strict=True) if move.colour != _EMPTY
         )
-        colours, actions = self.colouring(bound), list[Action]()
+        colours, actions = self.colouring(precoloured), list[Action]()
         assert colours is not None
         source = place = 0
         for room, (container, held, onward) in zip(rooms, moves, strict=True):
@@ -232,5 +228,6 @@ def _literal(room: int, colour: int) -> int:
 
 
 def _cost(move: _Move) -> int:
-    painting = 0 if move.container is None else 1 + (move.colour == _EMPTY)
-    return painting + (move.onward is not None)
+    paints = move.container is not None
+    fills = paints and move.colour == _EMPTY
+    return sum((fills, paints, move.onward is not None))

@@ -3,7 +3,6 @@
 import math
 import time
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any, ClassVar
 
 import numpy as np
@@ -20,6 +19,7 @@ from graphsolve.tasks.sampler import Sampler
 from graphsolve.tasks.solutions import NodeSet
 from graphsolve.tasks.stable import Clique, IndependentSet, VertexCover
 lazy from graphsolve.strategies.densest import branch_and_bound
+lazy from graphsolve.strategies.densest.quick import density_of
 
 
 class NodeSetEnv(GraphEnv):
@@ -179,17 +179,14 @@ class DensestSubgraphEnv(GraphEnv):
         most = min(problem.max_nodes or problem.graph.node_count, problem.graph.node_count)
         best, deadline = taken, time.monotonic() + effort.seconds_left
         search = branch_and_bound.DenseSearch(
-            problem.graph, most, self._density(best), taken, self.parenting == 1
+            problem.graph, most, density_of(problem.graph, best), taken, self.parenting == 1
         )
         for denser in search.steps():
             if denser is not None:
-                best, search.best = denser, self._density(denser)
+                best, search.best = denser, density_of(problem.graph, denser)
             if time.monotonic() > deadline:
                 return Remainder(self._grown_into(best), "feasible")
         return Remainder(self._grown_into(best), "optimal")
-
-    def _density(self, nodes: Ints) -> Fraction:
-        return Fraction(self.problem.graph.subgraph(nodes).edge_count, len(nodes))
 
     def _grown_into(self, nodes: Ints) -> Iterator[int]:
         while self._mask[nodes].any():

@@ -66,6 +66,7 @@ def _centralities(offsets: Ints, heads: Ints, betweenness: Floats, closeness: Fl
                 for arc in range(np.uint64(offsets[node]), np.uint64(offsets[node + 1])):
                     head = np.uint64(heads[arc])
                     sources, step = arriving & ~seen[head], (node << 32 | heads[arc]) * _SOURCES
+                    # It stays queued only when first reached. An `if` here could not be predicted.
                     queued[np.uint64(found)] = head
                     found += (sources != 0) & (following[head] == 0)
                     following[head] |= sources

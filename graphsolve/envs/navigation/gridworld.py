@@ -12,7 +12,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from graphsolve.envs.navigation.walk import Values, WalkEnv, joined_cells, two_cells
-from graphsolve.envs.remainder import TOO_LONG, Effort, Remainder
+from graphsolve.envs.remainder import TOO_LONG, Effort, Remainder, unlinked
 from graphsolve.graphs.arguments import whole_number
 from graphsolve.tasks.gridworld import DIRECTIONS, Gridworld, can_step, step_length
 from graphsolve.tasks.solutions import Path
@@ -113,11 +113,7 @@ class GridworldEnv(WalkEnv):
                     best[onward] = improved[onward] = earned + reward, (action, way)
         if self._goal not in best:
             return Remainder((), "infeasible", TOO_LONG)
-        actions, way = [], best[self._goal][1]
-        while way is not None:
-            action, way = way
-            actions.append(action)
-        return Remainder(actions[::-1], "optimal")
+        return Remainder(unlinked(best[self._goal][1]), "optimal")
 
     def _actions_for(self, solution: Path) -> Iterable[int]:
         return [DIRECTIONS.index((b[0] - a[0], b[1] - a[1])) for a, b in pairwise(solution.steps)]

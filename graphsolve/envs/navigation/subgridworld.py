@@ -94,6 +94,7 @@ class SubGridWorldEnv(WalkEnv):
         """Make each plane cell but the goal a wall with probability `prob`, and start a new episode."""
         self._draw_walls(prob, max_ratio)
         self._next_episode({})
+        self._begin()
 
     def _reseeded(self) -> None:
         if self.random_grid:

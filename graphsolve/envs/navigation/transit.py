@@ -100,7 +100,6 @@ class TransitEnv(TaskEnv):
             self.n_choices, self._masks = count, np.tri(count + 1, count, -1, bool)
             self.action_space = spaces.Discrete(count)
             self.observation_space = spaces.Box(NONE, 2**31, (count + 1, _COLUMNS), np.int64)
-        self._begin()
 
     def _begin(self) -> None:
         self._path: list[int] = []

@@ -60,7 +60,7 @@ class WalkVectorEnv(NativeVectorEnv[WalkEnv]):
         if len(ended):
             self._start(ended)
             rewards[ended] = late[ended] = 0
-        truncated = late > self._arrived
+        truncated = late & ~self._arrived
         self._note_endings(self._arrived, truncated, self._steps)
         return self._observations(), rewards, self._arrived.copy(), truncated, self._infos(self._all)
 

@@ -54,7 +54,6 @@ class WalkEnv(TaskEnv):
         starts, goals = self.draw(self.np_random, 1)
         self._source: Values = tuple(values.item() for values in starts)
         self._goal: Values = tuple(values.item() for values in goals)
-        self._begin()
 
     def _set_spaces(self, observations: spaces.Space[Any], actions: spaces.Space[Any]) -> None:
         # An equal space would lose the seed of the old one.

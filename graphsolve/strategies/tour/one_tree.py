@@ -13,6 +13,7 @@ import numpy as np
 from graphsolve.goal import Goal
 from graphsolve.graphs.graph import Graph
 from graphsolve.graphs.points import PointGraph
+from graphsolve.graphs.union_find import find_root
 from graphsolve.graphs.weights import Floats, Ints
 from graphsolve.jit import compiled, inlined
 from graphsolve.precision import lowered
@@ -118,20 +119,12 @@ def _lengths(points: Floats, metric: Metric, tails: Ints, heads: Ints) -> Floats
     return lengths
 
 
-@inlined
-def _find(parents: Ints, node: int) -> int:
-    while parents[node] != node:
-        parents[node] = parents[parents[node]]
-        node = parents[node]
-    return node
-
-
 @compiled
 def _degrees(size: int, pairs: Ints, ranks: Ints) -> Ints:
     """Return the degrees in the tree of Kruskal's algorithm."""
     parents, degrees = np.arange(size), np.zeros(size, np.int64)
     for edge in ranks:
-        a, b = _find(parents, pairs[edge, 0]), _find(parents, pairs[edge, 1])
+        a, b = find_root(parents, pairs[edge, 0]), find_root(parents, pairs[edge, 1])
         if a != b:
             parents[max(a, b)] = min(a, b)
             degrees[pairs[edge, 0]] += 1
@@ -218,12 +211,12 @@ def _join_nearest(
                 if labels[b] != own and cost < cheapest[own]:
                     cheapest[own], ends[own, 0], ends[own, 1] = cost, a, b
     for own in range(size):
-        a, b = _find(labels, ends[own, 0]), _find(labels, ends[own, 1])
+        a, b = find_root(labels, ends[own, 0]), find_root(labels, ends[own, 1])
         # Edges that would close a cycle are all equally cheap, so any one may be left out.
         if a != b:
             labels[max(a, b)] = min(a, b)
             tree[count, 0], tree[count, 1] = ends[own, 0], ends[own, 1]
             count += 1
     for a in range(size):
-        labels[a] = _find(labels, a)
+        labels[a] = find_root(labels, a)
     return count

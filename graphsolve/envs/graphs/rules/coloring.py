@@ -16,11 +16,8 @@ def _begin_coloring(episode: Episode) -> None:
 def _take_coloring(episode: Episode, color: int) -> float:
     state, node = episode.state, episode.state.here
     before, used = int(state.spent), max(int(state.spent), color + 1)
-    episode.nodes[node].count, episode.shown[node, _COLOR], episode.shown[node, _CURRENT] = (
-        color,
-        color + 1,
-        0,
-    )
+    episode.nodes[node].count = color
+    episode.shown[node, _COLOR], episode.shown[node, _CURRENT] = color + 1, 0
     state.spent = episode.outcome.cost = used
     if node + 1 == state.nodes:
         set_mask(episode, state.nodes, False)

@@ -50,7 +50,10 @@ def _take_delivery(episode: Episode, node: int) -> float:
                 episode, _TIME_LEFT + product, state.max_distance - state.ages[product] / state.per_weight
             )
             spoilt |= state.ages[product] > state.limit
-    for product in range(0 if spoilt else products):
+    if spoilt:
+        _enter(episode, node)
+        return fail(episode)
+    for product in range(products):
         if stays and state.load[product] == WAITING and episode.sites[2 * product] == node:
             state.load[product], reward = CARRIED, reward + _BONUS
             set_column(episode, _STATUS + product, -1)
@@ -63,7 +66,7 @@ def _take_delivery(episode: Episode, node: int) -> float:
     if not state.left:
         episode.outcome.status = SOLVED
         return float(reward + 2 * state.nodes)
-    if spoilt or state.steps >= _STEPS_PER_NODE_AND_PRODUCT * state.nodes * products:
+    if state.steps >= _STEPS_PER_NODE_AND_PRODUCT * state.nodes * products:
         return fail(episode)
     return float(reward)
 

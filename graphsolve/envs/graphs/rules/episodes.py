@@ -57,7 +57,7 @@ def kernel(begin: Callable[[Episode], None], take: Callable[[Episode, int], floa
                 _clear(episode)
                 begin(episode)
             elif len(actions):
-                allowed = _is_allowed(episode, actions[agent], episodes.log[:, agent])
+                allowed = _admit(episode, actions[agent], episodes.log[:, agent])
                 _settle(episode, take(episode, actions[agent]) if allowed else fail(episode))
 
     # The name tells the machine code of one environment from another's.
@@ -81,12 +81,10 @@ def _clear(episode: Episode) -> None:
 
 
 @internal
-def _is_allowed(episode: Episode, action: int, log: Any) -> bool:
-    state, running, in_range = (
-        episode.state,
-        episode.outcome.status == RUNNING,
-        0 <= action < len(episode.mask),
-    )
+def _admit(episode: Episode, action: int, log: Any) -> bool:
+    """Log an action, and tell whether the rules are to take it."""
+    state, running = episode.state, episode.outcome.status == RUNNING
+    in_range = 0 <= action < len(episode.mask)
     if running:
         log[state.steps] = action if in_range else NONE
         state.steps += 1

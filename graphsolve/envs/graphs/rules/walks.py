@@ -93,6 +93,7 @@ def _narrow_to_target(episode: Episode) -> None:
         while done < reached:
             for arc in range(episode.offsets[queue[done]], episode.offsets[queue[done] + 1]):
                 head = nodes[episode.heads[arc]]
+                # It stays queued only if it is new and unvisited. An `if` here could not be predicted.
                 queue[reached] = episode.heads[arc]
                 reached += (head.count != stamp) & ~head.marked
                 head.count = stamp
