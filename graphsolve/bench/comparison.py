@@ -46,6 +46,8 @@ class Comparison:
         self.configurations = sorted(ranks, key=lambda label: (ranks[label], label))
         self.cases: list[Case] = []
         self.contradictions: list[str] = []
+        # For each problem, what the table of optima says of it.
+        self.known: list[Known] = []
         places = defaultdict(list)
         for place, problem in enumerate(problems):
             places[problem].append(place)
@@ -53,6 +55,7 @@ class Comparison:
         for problem in sorted(places, key=lambda problem: _natural(names[problem])):
             (instance, task), group = problem, places[problem]
             entry = next((each for each in known.get(instance, ()) if each.task in (None, task)), Known())
+            self.known.append(entry)
             self._add(names[problem], task, [self.rows[i] for i in group], [labels[i] for i in group], entry)
         self.attempts = {
             label: [case.attempts[label] for case in self.cases if label in case.attempts]

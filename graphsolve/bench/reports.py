@@ -14,15 +14,13 @@ from graphsolve.bench.batch import require_listed
 from graphsolve.bench.comparison import Comparison
 from graphsolve.bench.optima import Known, Optima
 from graphsolve.bench.runs import Row
-from graphsolve.bench.scores import Attempt, Summary, summarise, virtual_best
+from graphsolve.bench.scores import FAILURES, OUTCOMES, Attempt, Summary, summarise, virtual_best
 from graphsolve.bench.store import load, load_known
 from graphsolve.bench.text import (
-    cause,
     cell_text,
     csv_table,
     markdown_table,
     markdown_text,
-    outcome,
     statistics,
 )
 from graphsolve.errors import InputError
@@ -32,11 +30,17 @@ from graphsolve.logs import listed
 if TYPE_CHECKING:
     from graphsolve.bench.plots import Plot
 
-_SCORES = (
-    "Solved: has a verified solution. Optimal: is also proved best. PAR2: mean seconds, where a run without "
-    "a proof counts twice its time limit. IPC: the sum of each objective's ratio to the best one in these "
-    "runs or in the table of optima. Gap: mean distance from objective to bound, where a run has both."
-)
+_TERMS = {
+    "solved": "The run has a verified solution.",
+    "proved": "The run proved its solution optimal, or the instance infeasible.",
+    "PAR2": "Mean seconds to a proof. A run without one counts twice its time limit. Lower is better.",
+    "IPC": "The sum of each objective's ratio to the best one in these runs or the table of optima.",
+    "gap": "The mean distance from objective to bound, over the runs that have both.",
+    "virtual best": (
+        "Not a solver, but the best run on each instance: the fastest proof, or else the best solution. "
+        "Its lead over a configuration is the most that choosing for each instance could gain."
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,12 @@ def _known(folders: list[Path], rows: list[Row], optima: FilePath | None) -> dic
     return known
 
 
+def _terms(result: BatchReport) -> dict[str, str]:
+    return {
+        term: text for term, text in _TERMS.items() if term != "virtual best" or len(result.summaries) > 1
+    }
+
+
 def _markdown(result: BatchReport, comparison: Comparison, by_task: tables.Table) -> str:
     def bullets(lines: Iterable[str]) -> str:
         return "".join(f"- {markdown_text(line)}\n" for line in lines)
@@ -110,11 +120,17 @@ def _markdown(result: BatchReport, comparison: Comparison, by_task: tables.Table
         return markdown_table(*content) if content.rows else ""
 
     answers = bullets(f"{label}: {tables.answer(summary)}" for label, summary in result.summaries.items())
-    remarks = " ".join([_SCORES, *result.caveats])
+    remarks = bullets(
+        [
+            *(f"{term}: {meaning}" for term, meaning in _terms(result).items()),
+            tables.checked(comparison),
+            *result.caveats,
+        ]
+    )
     conditions = tables.conditions(comparison.rows)
     sections = {
         "Contradictions": bullets(result.contradictions),
-        "Summary": f"{answers}\n{table(tables.summary_table(result.summaries))}\n{remarks}\n",
+        "Summary": f"{answers}\n{table(tables.summary_table(result.summaries))}\n{remarks}",
         "By task": table(by_task),
         "Failures": table(tables.failure_table(comparison)),
         "Instances": table(tables.case_table(comparison)),
@@ -137,13 +153,19 @@ def _page(result: BatchReport, comparison: Comparison, by_task: tables.Table, fi
     )
     environment.filters |= {"cell": cell_text, "base64": lambda data: base64.b64encode(data).decode()}
     labels = comparison.configurations
+    happened = {attempt.outcome for attempts in comparison.attempts.values() for attempt in attempts}
     return environment.get_template("report.html").render(
         report=result,
         labels=labels,
-        scores=_SCORES,
+        terms=_terms(result),
+        checked=tables.checked(comparison),
+        outcomes=[outcome for outcome in OUTCOMES if outcome in happened],
+        failures=FAILURES,
+        failed={
+            label: sum(each.outcome in FAILURES for each in comparison.attempts[label]) for label in labels
+        },
         summary=tables.summary_table(result.summaries),
         by_task=by_task,
-        failures=tables.failure_table(comparison),
         figures=figures,
         conditions=tables.conditions(comparison.rows),
         cases=[
@@ -159,7 +181,7 @@ def _page(result: BatchReport, comparison: Comparison, by_task: tables.Table, fi
 
 
 def _cells(attempt: Attempt | None) -> list[object] | None:
-    """Return what the page's script shows of a run: status, objective, bound, seconds and the details."""
+    """Return what the page's script shows of a run, in the order of `runOf` in report.js."""
     if attempt is None:
         return None
     row = attempt.row
@@ -168,14 +190,7 @@ def _cells(attempt: Attempt | None) -> list[object] | None:
         for what, key in (("found", "found_by"), ("bound", "bound_by"))
         if row.get(key)
     ]
-    details = "; ".join(
-        filter(None, [attempt.fault, outcome(row), *credits, cause(row), listed(statistics(row))])
-    )
+    work = "; ".join(filter(None, [*credits, listed(statistics(row))]))
     # As text, because a script would round integers past 2^53.
-    return [
-        attempt.status,
-        cell_text(row["objective"]),
-        cell_text(row["bound"]),
-        attempt.seconds,
-        cell_text(details),
-    ]
+    texts = map(cell_text, (row["objective"], row["bound"], tables.reason(attempt), work))
+    return [attempt.status, attempt.outcome, attempt.seconds, *texts]

@@ -6,6 +6,27 @@ from typing import NamedTuple
 
 from graphsolve.bench.runs import Row
 
+# How a run can end. All but the first three are failures.
+OUTCOMES = (
+    "optimal",
+    "infeasible",
+    "within the gap",
+    "timeout with a solution",
+    "timeout without a solution",
+    "gave up",
+    "out of memory",
+    "interrupted",
+    "error",
+    "wrong",
+)
+FAILURES = OUTCOMES[3:]
+_ENDINGS = {
+    "gap": "within the gap",
+    "gave_up": "gave up",
+    "memory_limit": "out of memory",
+    "interrupt": "interrupted",
+}
+
 
 def quality(objective: float | None, best: float | None) -> float:
     """Return the IPC score: the smaller of objective and best over the larger, or 0 if unsolved."""
@@ -27,6 +48,15 @@ class Attempt:
         self.quality = quality(row["objective"], best) if self.solved else 0.0
         self.gap: float | None = row["gap"] if self.solved else None
 
+    @property
+    def outcome(self) -> str:
+        """One of OUTCOMES."""
+        if self.proved or self.status in ("wrong", "error"):
+            return self.status
+        if self.row["stopped_by"] == "time_limit":
+            return "timeout with a solution" if self.solved else "timeout without a solution"
+        return _ENDINGS.get(self.row["stopped_by"], "error")
+
 
 class Summary(NamedTuple):
     """The scores of one configuration over its own runs."""
@@ -41,6 +71,11 @@ class Summary(NamedTuple):
     par2: float
     quality: float
     gap: float | None
+
+    @property
+    def proved(self) -> int:
+        """How many runs ended with a proof, of optimality or of infeasibility."""
+        return self.optimal + self.infeasible
 
 
 def summarise(attempts: Collection[Attempt]) -> Summary:

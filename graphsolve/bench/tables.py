@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from graphsolve.bench.comparison import FACETS, Case, Comparison, variant_meanings
 from graphsolve.bench.runs import Row
-from graphsolve.bench.scores import Attempt, Summary
+from graphsolve.bench.scores import FAILURES, Attempt, Summary
 from graphsolve.bench.text import Cell, cause, cell_text, outcome, printable, statistics
+from graphsolve.wording import counted
 
 _RUN_KEYS = ("stopped_by", "objective", "bound", "gap", "seconds", "found_by", "bound_by", "peak_memory")
 
@@ -19,18 +20,34 @@ class Table(NamedTuple):
 
 
 def answer(summary: Summary) -> str:
-    """Say how many were solved, and how many optimally."""
-    rest = {"proved infeasible": summary.infeasible, "failed": summary.errors, "WRONG": summary.wrong}
-    counts = [f"{summary.solved} of {summary.runs} solved", f"{summary.optimal} optimally"]
+    """Say how many runs ended with a proof, and how many with a solution."""
+    kinds = f" ({summary.optimal} optimal, {summary.infeasible} infeasible)" if summary.infeasible else ""
+    rest = {"with an error": summary.errors, "WRONG": summary.wrong}
+    counts = [f"{summary.proved} of {summary.runs} proved{kinds}", f"{summary.solved} with a solution"]
     return ", ".join([*counts, *(f"{count} {what}" for what, count in rest.items() if count)])
+
+
+def checked(comparison: Comparison) -> str:
+    """Say how many instances were checked against a table of optima."""
+    listed = [each for each in comparison.known if each.infeasible or (each.best, each.bound) != (None, None)]
+    ranges = sum(each.best != each.bound for each in listed)
+    sentence = (
+        f"Checked against known optima: {len(listed):,} of {counted(len(comparison.known), 'instance')}"
+    )
+    if ranges:
+        sentence += f", {ranges:,} of them only against a range"
+    if not listed:
+        sentence += " (give a table with --optima)"
+    return f"{sentence}. Runs on the same instance are checked against each other."
 
 
 def summary_table(summaries: Mapping[str, Summary]) -> Table:
     """Return the scores, rounded for reading. Outcomes that never happened get no column."""
     counts = [
         name
-        for name in ("runs", "solved", "optimal", "infeasible", "unknown", "errors", "wrong")
-        if name in ("solved", "optimal") or any(getattr(summary, name) for summary in summaries.values())
+        for name in ("runs", "solved", "proved", "optimal", "infeasible", "unknown", "errors", "wrong")
+        if name in ("solved", "proved", "optimal")
+        or any(getattr(summary, name) for summary in summaries.values())
     ]
     rows = [
         [
@@ -104,19 +121,23 @@ def run_table(comparison: Comparison) -> Table:
 
 
 def failure_table(comparison: Comparison) -> Table:
-    """Return the runs that met an error, a crash or the memory limit, with the cause."""
+    """Return the runs that ended without a proof and outside the gap, with the reason."""
     rows = [
-        [case_name(case, comparison), label, outcome(attempt.row), printable(cause(attempt.row))]
+        [case_name(case, comparison), label, attempt.outcome, printable(reason(attempt))]
         for case in comparison.cases
         for label, attempt in case.attempts.items()
-        if failed(attempt.row)
+        if attempt.outcome in FAILURES
     ]
-    return Table(["instance", "configuration", "outcome", "cause"], rows)
+    return Table(["instance", "configuration", "outcome", "reason"], rows)
 
 
-def failed(row: Row) -> bool:
-    """Tell whether anything but a proof, the gap or the clock ended a run."""
-    return bool(row["error"]) or row["stopped_by"] in ("crash", "memory_limit", "interrupt")
+def reason(attempt: Attempt) -> str:
+    """Say why a run ended as it did."""
+    row, limit = attempt.row, None
+    if attempt.outcome.startswith("timeout"):
+        limit = f"no proof within {row['settings']['time_limit']:g} s"
+    gap = f"gap {attempt.gap:.2%}" if attempt.gap else None
+    return "; ".join(filter(None, [attempt.fault, limit, gap, cause(row)]))
 
 
 def conditions(rows: Sequence[Row]) -> dict[str, list[str]]:

@@ -13,7 +13,6 @@ from rich.text import Text
 
 from graphsolve import logs
 from graphsolve.bench import BatchProgress
-from graphsolve.bench.tables import failed
 from graphsolve.bench.text import describe
 
 
@@ -40,7 +39,7 @@ def batch_progress() -> Iterator[Callable[[BatchProgress], None]]:
         bar.update(task, completed=done, description=f"elapsed, about {left}")
         if not on_terminal:
             click.echo(f"[{done}/{total}, {left}] {describe(row)}", err=True)
-        elif failed(row):
+        elif row["error"] or row["stopped_by"] in ("crash", "memory_limit", "interrupt"):
             bar.console.print(Text(describe(row), style="yellow"))
 
     try:

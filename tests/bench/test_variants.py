@@ -50,8 +50,8 @@ def test_variants_from_an_installed_package_are_named_in_the_report_and_resume(s
     ]
     ended = sandbox.run(*arguments, "--verbose")
     assert ended.stdout.splitlines()[:2] == [
-        "enumeration pure: 1 of 1 solved, 1 optimally",
-        "hasty: 1 of 1 solved, 0 optimally",
+        "enumeration pure: 1 of 1 proved, 1 with a solution",
+        "hasty: 0 of 1 proved, 1 with a solution",
     ]
     assert "[enumeration] enumerating" in ended.stderr
     out = sandbox.folder / "out"
