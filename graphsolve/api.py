@@ -121,22 +121,34 @@ def verify[SolutionT: Solution](
 
 
 def simulate[SolutionT: Solution](
-    problem: Problem[SolutionT], solution: SolutionT | Mapping[str, Any] | None = None, **options: Any
+    problem: Problem[SolutionT],
+    solution: SolutionT | Result[SolutionT] | Mapping[str, Any] | None = None,
+    **options: Any,
 ) -> Simulation:
     """Return an animation that a notebook displays, with `save(path)` and `show()`.
 
-    Without a solution the problem is solved first, with the `options` of `solve`.
+    Parameters
+    ----------
+    solution
+        A solution as `verify` takes it, valid or not. Given the result of `solve`, the animation also shows
+        its status and bound. By default the problem is solved first.
+    **options
+        Those of `solve`, for when there is no `solution`.
     """
     from graphsolve import simulator
+    from graphsolve.runner.result import Result
 
     if solution is None:
-        result = solve(problem, **options)
-        if result.solution is None:
-            raise InputError(f"there is no solution to show: {result}")
-        solution = result.solution
+        solution = solve(problem, **options)
     elif options:
         raise InputError(f"{', '.join(options)} would only apply without a solution")
-    return simulator.simulate(problem, _as_solution(problem, solution))
+    if not isinstance(solution, Result):
+        return simulator.simulate(problem, _as_solution(problem, solution))
+    if solution.solution is None:
+        raise InputError(f"there is no solution to show: {solution}")
+    # A bound holds only for the problem that it was proved for.
+    result = solution if solution.problem is problem else None
+    return simulator.simulate(problem, _as_solution(problem, solution.solution), result)
 
 
 def generate(task: str, nodes: int, seed: int = 0, **options: Any) -> Problem[Any]:

@@ -160,7 +160,7 @@ def _graph_json(problem: GraphProblem[Any]) -> dict[str, Any]:
     data: dict[str, Any] = {key: name_to_json(value) for key, value in problem.arguments().items()}
     if problem.side_constraints:
         to_json = load("graphsolve.formats.side_constraints:to_json")
-        data["subject_to"] = [to_json(each.stated(graph)) for each in problem.side_constraints]
+        data["subject_to"] = [to_json(each.stated(problem)) for each in problem.side_constraints]
     if isinstance(graph, PointGraph):
         whole = (graph.coordinates % 1 == 0).all()
         points = graph.coordinates.astype(int) if whole else graph.coordinates

@@ -7,9 +7,13 @@ Each family has a module here with a function `scene(problem, solution, verdict)
 from dataclasses import replace
 from typing import Any
 
-from graphsolve.scenes.types import BadStep, Scene
+import numpy as np
+
+from graphsolve.scenes.palette import FAULT, RED
+from graphsolve.scenes.types import AnyLayer, BadStep, Lines, Marks, Scene, as_points
 from graphsolve.scenes.words import figure
 from graphsolve.tasks.base import Problem, Solution
+from graphsolve.tasks.graph_problem import GraphProblem
 
 
 def describe(problem: Problem[Any], solution: Solution, *, partial: bool = False) -> Scene:
@@ -24,4 +28,19 @@ def describe(problem: Problem[Any], solution: Solution, *, partial: bool = False
         scene.verdict = f"Valid, with objective {figure(verdict.objective)}"
     elif verdict.step is not None or not partial:
         scene.verdict, scene.invalid = str(verdict).replace("invalid", "Invalid", 1), True
+        if isinstance(problem, GraphProblem) and scene.nodes is not None:
+            scene.at_fault = scene.nodes[problem.nodes_at_fault(solution)]
     return scene
+
+
+def all_layers(scene: Scene) -> list[AnyLayer]:
+    """Return a scene's layers, and over them those that show why its solution is invalid."""
+    layers, step = list(scene.layers), scene.bad_step
+    if step is not None and step.origin is not None:
+        heads = as_points(step.points)
+        tails = np.broadcast_to(as_points(step.origin), heads.shape)
+        moves = (tails != heads).any(axis=1)
+        layers.append(
+            Lines(tails[moves], heads[moves], RED, 3, dashed=True, since=scene.last, legend="bad step")
+        )
+    return [*layers, Marks(scene.faults, FAULT, since=scene.last, legend="at fault")]

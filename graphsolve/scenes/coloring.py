@@ -28,11 +28,11 @@ def scene(problem: GraphProblem[Any], solution: ColorClasses, verdict: Verdict) 
     first = 0 if problem.is_variant else 1
     for kind in range(min(count, CATEGORIES)):
         members = nodes[colours % CATEGORIES == kind]
-        legend = f"colour {kind + first}" if count <= _MOST_IN_KEY else None
+        legend = f"colour {kind + first}" if count <= _MOST_IN_KEY else "a colour, with its #number"
         over.append(Marks(points[members], category(kind), since=since[members], legend=legend))
     if count > _MOST_IN_KEY:
         numbers = [f"#{colour + first}" for colour in colours.tolist()]
-        over.append(Labels(points[nodes], numbers, SLATE, "above", since=since[nodes]))
+        over.append(Labels(points[nodes], numbers, SLATE, "beside", since=since[nodes]))
     if isinstance(problem, Coloring) and problem.is_variant:
         over.append(Marks(points[problem.precolored[:, 0]], FIXED, legend="colour given"))
     sizes = np.bincount(colours, minlength=count).tolist()

@@ -8,7 +8,7 @@ import numpy as np
 
 from graphsolve.graphs.weights import Ints
 from graphsolve.scenes.diagram import Diagram
-from graphsolve.scenes.palette import AGENT, INK, category
+from graphsolve.scenes.palette import AGENT, INK, SOURCE, category
 from graphsolve.scenes.types import FOREVER, AnyLayer, Carried, Labels, Marks, Readout, Scene, Style
 from graphsolve.scenes.words import figure
 from graphsolve.tasks.base import Verdict
@@ -17,7 +17,7 @@ from graphsolve.tasks.solutions import Walk
 from graphsolve.wording import counted
 
 _MOST_CLOCKS = 5
-_MOST_LABELLED_PRODUCTS = 8
+_MOST_CARRIED = 8
 
 
 def scene(problem: PerishableDelivery, solution: Walk, verdict: Verdict) -> Scene:
@@ -34,17 +34,20 @@ def scene(problem: PerishableDelivery, solution: Walk, verdict: Verdict) -> Scen
         caption = f"Collect {_products(sorted(taken))} at" if taken else "Go to" if step > 1 else "Start at"
         captions.append(f"{caption} {name}" + (f" and deliver {_products(left)}" if left else ""))
 
-    over: list[AnyLayer] = [Labels(points[problem.source], ["start"], INK, "below", always=True)]
+    over: list[AnyLayer] = [Marks(points[problem.source], SOURCE, legend="start")]
     for product, (pickup, dropoff) in enumerate(points[problem.products]):
         parcel = replace(category(product), size=1.15, least=5)
-        over.append(Marks(pickup, parcel, until=collected[product]))
-        over.append(Marks(dropoff, Style(parcel.shape, None, parcel.fill, 1.35, 7, 2.4)))
-        over.append(Marks(dropoff, parcel, since=delivered[product]))
-    over += [*_site_labels(problem, diagram, collected), Carried(AGENT, legend="courier")]
-    for product in range(min(count, _MOST_LABELLED_PRODUCTS)):
-        parcel, angle = replace(category(product), size=0.5, least=4), 0.75 * product + 0.5
-        offset = 3.4 * np.cos(angle), 3.4 * np.sin(angle)
-        over.append(Carried(parcel, offset, since=collected[product], until=delivered[product]))
+        ring = Style(parcel.shape, None, parcel.fill, 1.35, 7, 2.4)
+        over.append(Marks(pickup, parcel, until=collected[product], legend="product"))
+        over.append(Marks(dropoff, ring, legend="its drop-off"))
+        over.append(Marks(dropoff, parcel, since=delivered[product], legend="product"))
+    over += [_site_labels(problem, diagram, collected), *diagram.order(), Carried(AGENT, legend="courier")]
+    for product in range(min(count, _MOST_CARRIED)):
+        parcel, angle = replace(category(product), size=0.4, least=4), 0.75 * product + 0.5
+        offset = 3.2 * np.cos(angle), 3.2 * np.sin(angle)
+        over.append(
+            Carried(parcel, offset, since=collected[product], until=delivered[product], legend="product")
+        )
 
     clocks = [_clock(problem, diagram, states, product) for product in range(min(count, _MOST_CLOCKS))]
     track = points[[state.node for state in states]]
@@ -55,7 +58,7 @@ def scene(problem: PerishableDelivery, solution: Walk, verdict: Verdict) -> Scen
             *[diagram.share("Delivered", delivered)] * (count > _MOST_CLOCKS),
             *clocks,
         ],
-        under=[diagram.links(nodes[:-1], nodes[1:], diagram.states[1:], "walk")],
+        under=[diagram.links(nodes[:-1], nodes[1:], diagram.states[1:], "walk", walked=True)],
         over=over,
         facts=[counted(count, "product"), f"fresh for {figure(problem.max_distance)}"],
         bad_step=diagram.bad_node("Go to", track[-1]),
@@ -67,19 +70,16 @@ def _products(products: list[int]) -> str:
     return f"product{'s' * (len(products) > 1)} " + ", ".join(str(product + 1) for product in products)
 
 
-def _site_labels(problem: PerishableDelivery, diagram: Diagram, collected: Ints) -> list[Labels]:
+def _site_labels(problem: PerishableDelivery, diagram: Diagram, collected: Ints) -> Labels:
     sites = defaultdict(list)
     for number, (pickup, dropoff) in enumerate(problem.products.tolist(), 1):
         sites[pickup].append(f"pick up {number}")
         sites[dropoff].append(f"drop {number}")
-    texts, always = (
-        [", ".join(jobs) for jobs in sites.values()],
-        len(problem.products) <= _MOST_LABELLED_PRODUCTS,
-    )
+    texts = [", ".join(jobs) for jobs in sites.values()]
     until = np.zeros(len(diagram.points), np.int64)
     until[problem.products[:, 0]] = collected
     until[problem.products[:, 1]] = FOREVER
-    return [Labels(diagram.points[list(sites)], texts, INK, "above", always, until=until[list(sites)])]
+    return Labels(diagram.points[list(sites)], texts, INK, "beside", bold=True, until=until[list(sites)])
 
 
 def _clock(

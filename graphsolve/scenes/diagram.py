@@ -27,13 +27,14 @@ from graphsolve.scenes.types import (
     Style,
     check_showable,
 )
-from graphsolve.scenes.words import figure, shortened, title_of
+from graphsolve.scenes.words import figure, title_of
 from graphsolve.tasks.base import Number, Verdict
 from graphsolve.tasks.graph_problem import GraphProblem
 from graphsolve.tasks.solutions import ColorClasses, GraphSolution
 from graphsolve.wording import counted
 
 _MOST_WEIGHED_EDGES = 45
+_MOST_NUMBERED_STEPS = 200
 _MOST_NODES_WITH_ALL_EDGES = 9
 # Beyond this many widths of the picture, more edges only make a grey blot, and slowly.
 _MOST_EDGE_LENGTH = 2500
@@ -143,7 +144,7 @@ class Diagram:
 
     def names(self, nodes: ArrayLike) -> list[str]:
         """Spell the names of node numbers."""
-        return [shortened(name) for name in self.graph.names.take(nodes)]
+        return list(map(str, self.graph.names.take(nodes)))
 
     def length(self, units: Any) -> str:
         """Spell a weight that is given in units."""
@@ -160,15 +161,33 @@ class Diagram:
             label, [f"{count:,} of {total:,}" for count in counts.tolist()], counts / max(total, 1)
         )
 
-    def links(self, tails: Ints, heads: Ints, since: ArrayLike, legend: str, width: float = 3.2) -> Lines:
-        """Return edges of the solution."""
+    def links(
+        self,
+        tails: Ints,
+        heads: Ints,
+        since: ArrayLike,
+        legend: str,
+        width: float = 3.2,
+        walked: bool = False,
+    ) -> Lines:
+        """Return edges of the solution. Arcs have arrows, and so do edges that are `walked` one way."""
         starts, ends = self.points[tails], self.points[heads]
         if isinstance(self.graph, PointGraph) and self.graph.vectors is not None:
             starts, ends, origins = short_ways(starts, ends, self.points)
             since = np.broadcast_to(since, len(tails))[origins]
-        return Lines(starts, ends, BLUE, width, arrows=self.graph.directed, since=since, legend=legend)
+        return Lines(
+            starts, ends, BLUE, width, arrows=walked or self.graph.directed, since=since, legend=legend
+        )
 
-    def chosen(self, legend: str | None, style: Style = VISITED) -> Marks:
+    def order(self) -> list[Labels]:
+        """Number the steps of a walk at their nodes, unless they are too many to follow by number."""
+        if self.step_count > _MOST_NUMBERED_STEPS:
+            return []
+        numbers = list(map(str, self.states.tolist()))
+        points = self.points[self.steps]
+        return [Labels(points, numbers, BLUE, "beside", bold=True, since=self.states, legend="step number")]
+
+    def chosen(self, legend: str, style: Style = VISITED) -> Marks:
         """Return the nodes of the steps, each from its own state on."""
         since = first_states(self.steps, self.graph.node_count)
         return Marks(self.points, style, since=since, legend=legend)
@@ -177,9 +196,7 @@ class Diagram:
         """Return the bad step of a solution whose steps are nodes, if it has one."""
         if self.attempt is None:
             return None
-        return BadStep(
-            f"{verb} {shortened(self.attempt)}", self.known(self.numbered[self.step_count]), origin
-        )
+        return BadStep(f"{verb} {self.attempt}", self.known(self.numbered[self.step_count]), origin)
 
     def known(self, nodes: ArrayLike) -> Points:
         """Return the points of those node numbers that are in the graph."""
@@ -206,10 +223,8 @@ class Diagram:
         size = [counted(graph.node_count, "node")]
         size.append("all pairs joined" if graph.metric else counted(graph.edge_count, "edge"))
         lines, marks = self._fixings()
-        nodes = Marks(self.points, NODE, until=replaced)
-        layers = [*self._edges(), *lines, *under, *self._weights(), nodes, *over, *marks]
-        if graph.node_count <= MOST_NAMED_NODES:
-            layers.append(Labels(self.points, self.names(np.arange(graph.node_count)), INK))
+        nodes = Marks(self.points, NODE, until=replaced, legend="node")
+        layers = [*self._edges(), *lines, *under, nodes, *self._names(), *self._weights(), *over, *marks]
         return Scene(
             title_of(self.problem),
             ", ".join([*size, *facts]),
@@ -221,6 +236,10 @@ class Diagram:
             nodes=self.points,
             bad_step=bad_step,
         )
+
+    def _names(self) -> list[Labels]:
+        count = self.graph.node_count
+        return [Labels(self.points, self.names(np.arange(count)), INK)] if count <= MOST_NAMED_NODES else []
 
     def _fixings(self) -> tuple[list[Lines], list[Marks]]:
         """Return what marks the fixed and forbidden edges, and the nodes."""
@@ -249,7 +268,9 @@ class Diagram:
         tails, heads = self.points[self.graph.tails], self.points[self.graph.heads]
         length = np.hypot(*(tails - heads).T).sum() / (np.ptp(self.points, axis=0).max() or 1)
         stride = int(length // _MOST_EDGE_LENGTH) + 1
-        legend = None if stride == 1 else f"edge (1 in {stride:,} is drawn)"
+        legend = "arc" if self.graph.directed else "edge"
+        if stride > 1:
+            legend += f" (1 in {stride:,} is drawn)"
         return [Lines(tails[::stride], heads[::stride], GREY, arrows=self.graph.directed, legend=legend)]
 
     def _weights(self) -> list[Labels]:
@@ -259,4 +280,12 @@ class Diagram:
         if (graph.units == graph.scale.denominator).all():
             return []
         points = clear_spots(self.points, graph.tails, graph.heads)
-        return [Labels(points, [self.length(units) for units in graph.units.tolist()], SLATE, "between")]
+        return [
+            Labels(
+                points,
+                [self.length(units) for units in graph.units.tolist()],
+                SLATE,
+                "centred",
+                legend="weight",
+            )
+        ]

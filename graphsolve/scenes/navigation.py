@@ -44,7 +44,15 @@ def _trail(track: Any, source: Any, target: Any, agent: Carried = _WALKER) -> li
     """Return the layers of a walk that is at `track[n]` in state `n`."""
     points = np.asarray(track, np.float64)
     return [
-        Lines(points[:-1], points[1:], palette.BLUE, 3, since=np.arange(1, len(points)), legend="path"),
+        Lines(
+            points[:-1],
+            points[1:],
+            palette.BLUE,
+            3,
+            arrows=True,
+            since=np.arange(1, len(points)),
+            legend="path",
+        ),
         Marks(source, palette.START, legend="start"),
         Marks(target, palette.GOAL, legend="goal"),
         agent,
@@ -65,8 +73,10 @@ def _play(problem: ActionProblem, solution: Actions, verdict: Verdict) -> tuple[
     return list(problem.states(Actions(actions))), actions
 
 
-def _ending(drawn: Scene, solution: Actions, verdict: Verdict) -> Scene:
-    if verdict.step is not None:
+def _ending(drawn: Scene, solution: Actions, verdict: Verdict, goal: Any) -> Scene:
+    if verdict.step is None:
+        drawn.at_fault = [goal, np.asarray(drawn.track)[-1]]
+    else:
         tried = shortened(solution.steps[verdict.step - 1])
         drawn.bad_step = BadStep(f"Take the action {tried}", np.asarray(drawn.track)[-1])
     return drawn
@@ -83,7 +93,9 @@ def _gridworld(problem: Gridworld, solution: Path, verdict: Verdict) -> Scene:
     layers = _trail(track, problem.source, problem.target)
     drawn = _on_grid("Gridworld", problem.floor.free, ["Start", *moves], track, layers, walked)
     drawn.subtitle += f", {len(problem.directions)} neighbours"
-    if verdict.step is not None:
+    if verdict.step is None:
+        drawn.at_fault = [problem.target, track[-1]]
+    else:
         tried = solution.to_json()["path"][verdict.step - 1]
         on_map = isinstance(tried, list) and [type(value) for value in tried] == [int, int]
         on_map = on_map and 0 <= tried[0] < problem.floor.width and 0 <= tried[1] < problem.floor.height
@@ -109,7 +121,7 @@ def _minigrid(problem: MiniGrid, solution: Actions, verdict: Verdict) -> Scene:
     layers = _trail(track, track[0], target, agent)
     drawn = _on_grid("MiniGrid", np.pad(problem.floor.free, 1), captions, track, layers)
     drawn.subtitle = f"{problem.floor.width} by {problem.floor.height} cells"
-    return _ending(drawn, solution, verdict)
+    return _ending(drawn, solution, verdict, target)
 
 
 @scene.register
@@ -126,7 +138,7 @@ def _subgridworld(problem: SubGridWorld, solution: Actions, verdict: Verdict) ->
     layers = _trail(track, track[0], block.in_plane(problem.target))
     drawn = _on_grid("Subgridworld", block.floor.free, captions, track, layers, layer)
     drawn.subtitle = f"{' by '.join(map(str, block.size))} cells, seen along {axis}"
-    return _ending(drawn, solution, verdict)
+    return _ending(drawn, solution, verdict, block.in_plane(problem.target))
 
 
 @scene.register
@@ -134,7 +146,9 @@ def _nav2d(problem: Nav2D, solution: Actions, verdict: Verdict) -> Scene:
     states, _ = _play(problem, solution, verdict)
     captions = [f"{'Step to' if n else 'Start at'} ({x:.1f}, {y:.1f})" for n, (x, y) in enumerate(states)]
     distance = Readout("Distance", [f"{math.dist(state, problem.target):.1f}" for state in states])
-    dots = Marks(states, Style("circle", palette.BLUE, size=0.4), since=np.arange(len(states)))
+    dots = Marks(
+        states, Style("circle", palette.BLUE, size=0.4), since=np.arange(len(states)), legend="end of a step"
+    )
     trail, start, _, agent = _trail(states, problem.source, problem.target)
     goal = Marks(
         problem.target, Style("circle", palette.PALE_ORANGE, palette.ORANGE, radius=REACH), legend="goal"
@@ -143,7 +157,7 @@ def _nav2d(problem: Nav2D, solution: Actions, verdict: Verdict) -> Scene:
         "Nav2D", f"A field of {SIDE:g} by {SIDE:g}", captions, [goal, trail, dots, start, agent], [distance]
     )
     drawn.spacing, drawn.track, drawn.bounds = _FIELD_SPACING, states, [(0, 0), (SIDE, SIDE)]
-    return _ending(drawn, solution, verdict)
+    return _ending(drawn, solution, verdict, problem.target)
 
 
 scene.register(Transit, transit_scene)

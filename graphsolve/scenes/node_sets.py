@@ -53,7 +53,7 @@ def choice_scene(
         nodes = np.arange(len(problem.cost_units)) if few else diagram.steps[:MOST_NAMED_NODES]
         costs = [f"cost {figure(problem.scale.value(units))}" for units in problem.cost_units[nodes].tolist()]
         since = 0 if few else diagram.states[: len(nodes)]
-        over.append(Labels(diagram.points[nodes], costs, SLATE, "above", since=since))
+        over.append(Labels(diagram.points[nodes], costs, SLATE, "beside", since=since))
     return diagram.scene(
         [f"Choose {name}" for name in diagram.names(diagram.steps)],
         figures,

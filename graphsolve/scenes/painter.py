@@ -1,12 +1,13 @@
 """The painter walks with his two containers, and rooms take their colours."""
 
+import re
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from graphsolve.scenes.layout import MOST_NAMED_NODES, arrange, spacing_of, widened
-from graphsolve.scenes.palette import GREY, INK, NODE, PAPER, SILVER, SLATE, category
+from graphsolve.scenes.palette import GREEN, GREY, INK, NODE, PAPER, SILVER, SLATE, category
 from graphsolve.scenes.types import (
     FOREVER,
     AnyLayer,
@@ -18,16 +19,20 @@ from graphsolve.scenes.types import (
     Points,
     Readout,
     Scene,
+    Shape,
     Style,
     check_showable,
 )
 from graphsolve.tasks.base import Verdict
-from graphsolve.tasks.painter import COLOURS, CONTAINERS, MOVE, PAINT, Painter, Painting, Plan
+from graphsolve.tasks.painter import COLOURS, MOVE, PAINT, Painter, Painting, Plan
 from graphsolve.wording import counted
 
 _EMPTY = COLOURS
 _TRAIL_STEPS = 4
-_PAINTER = Style("circle", None, INK, size=1.4, least=10, weight=3)
+_PAINTER = Style("circle", None, INK, size=1.5, least=11, weight=2.4)
+_START = Style("square", None, GREEN, size=1.42, least=7, weight=2)
+# The containers are the halves of the painter's ring, where they hide no room.
+_HALVES: tuple[Shape, ...] = ("left half-ring", "right half-ring")
 _SOURCE = Style("circle", SILVER, SLATE, size=1.65, least=6.5)
 
 # An environment draws one problem many times.
@@ -46,13 +51,14 @@ def scene(problem: Painter, solution: Plan, verdict: Verdict) -> Scene:
     painted_in[origins[paints]] = paints + 1
 
     layers: list[AnyLayer] = [
-        Lines(points[problem.edges[:, 0]], points[problem.edges[:, 1]], GREY),
+        Lines(points[problem.edges[:, 0]], points[problem.edges[:, 1]], GREY, legend="edge"),
         Marks(points[list(problem.sources)], _SOURCE, legend="source"),
         Lines(
             track[moves],
             track[moves + 1],
             SLATE,
             3,
+            arrows=True,
             since=moves + 1,
             until=_trail_ends(moves, verdict, plan),
             legend="last moves",
@@ -64,18 +70,17 @@ def scene(problem: Painter, solution: Plan, verdict: Verdict) -> Scene:
         layers.append(Marks(track[steps], category(colour), since=steps + 1, legend=f"COLOR{colour}"))
     if problem.rooms <= MOST_NAMED_NODES:
         layers.append(Labels(points, list(map(str, range(problem.rooms))), INK))
-    layers += [
-        Labels(points[problem.start], ["start"], INK, "below", always=True),
-        Carried(_PAINTER, legend="painter"),
-    ]
+    layers.append(Marks(points[problem.start], _START, legend="start"))
 
     shares = [f"{count:,} of {problem.rooms:,}" for count in range(problem.rooms + 1)]
     readouts = [
         Readout("Rooms painted", [shares[count] for count in painted.tolist()], painted / problem.rooms)
     ]
     for container, contents in enumerate(containers.T):
-        layers += _buckets(container, contents)
+        layers += _carried(container, contents)
         readouts.append(_container(container, contents))
+    layers.append(Carried(_PAINTER, legend="painter"))
+    named = [int(room) for room in re.findall(r"ROOM(\d{1,9})\b", verdict.reason or "")]
     return Scene(
         "Painter",
         f"{counted(problem.rooms, 'room')}, {counted(len(problem.sources), 'source')}",
@@ -87,6 +92,7 @@ def scene(problem: Painter, solution: Plan, verdict: Verdict) -> Scene:
         track=track,
         nodes=points,
         bad_step=None if verdict.step is None else _bad_step(solution, verdict.step, points, track[-1]),
+        at_fault=points[[room for room in named if room < problem.rooms]],
     )
 
 
@@ -116,23 +122,25 @@ def _trail_ends(moves: NDArray[np.int64], verdict: Verdict, plan: Plan) -> NDArr
     return np.minimum(moves + _TRAIL_STEPS, len(plan) if verdict else FOREVER)
 
 
-def _buckets(container: int, contents: NDArray[np.int64]) -> list[Carried]:
+def _half(container: int, content: int) -> Style:
+    fill = PAPER if content == _EMPTY else category(content).fill
+    return Style(_HALVES[container], fill, INK, size=_PAINTER.size, least=_PAINTER.least)
+
+
+def _carried(container: int, contents: NDArray[np.int64]) -> list[Carried]:
     changes = np.flatnonzero(np.diff(contents, prepend=-1))
     ends = np.append(changes[1:], FOREVER)
-    offset = (3.1 * (2 * container / (CONTAINERS - 1) - 1), 0.7)
-    buckets = []
-    for content in range(_EMPTY + 1):
-        style = Style(
-            "bucket", PAPER if content == _EMPTY else category(content).fill, INK, size=0.7, least=5
-        )
+    layers = []
+    for content in range(_EMPTY, -1, -1):
         held = contents[changes] == content
-        buckets.append(Carried(style, offset, since=changes[held], until=ends[held]))
-    return buckets
+        style = _half(container, content)
+        layers.append(Carried(style, since=changes[held], until=ends[held], legend=f"container {container}"))
+    return layers
 
 
 def _container(container: int, contents: NDArray[np.int64]) -> Readout:
     names = [*(f"COLOR{colour}" for colour in range(COLOURS)), "empty"]
-    swatches = [*map(category, range(COLOURS)), Style("bucket", PAPER, INK)]
+    swatches = [*map(category, range(COLOURS)), _half(container, _EMPTY)]
     held = contents.tolist()
     return Readout(f"Container {container}", [names[c] for c in held], swatches=[swatches[c] for c in held])
 

@@ -30,12 +30,12 @@ PRIZE = Style("hexagon", None, GREEN, size=1.4, least=7, weight=1.6)
 FIXED = Style("pentagon", None, PINK, size=1.6, least=10, weight=2.4)
 FORBIDDEN = Style("circle", SLATE, RED, least=6, weight=2.4)
 AGENT = Style("circle", None, INK, size=1.3, least=6, weight=2.4)
+FAULT = Style("circle", None, RED, size=1.75, least=12, weight=3)
 # Solid marks, for scenes that have no nodes to draw rings around.
 START = Style("square", GREEN, PAPER, size=0.85, least=6)
 GOAL = Style("star", ORANGE, INK, least=8)
 WALKER = Style("circle", BLUE, PAPER, size=0.85, least=6)
 FACING = Style("arrow", BLUE, PAPER, least=7)
-FAULT = Style("circle", None, RED, size=1.75, least=12, weight=3)
 
 _HUES = (SKY, ORANGE, GREEN, PINK, YELLOW, RED, FAINT, PALE_BLUE)
 _SHAPES: tuple[Shape, ...] = ("circle", "square", "diamond", "hexagon", "triangle", "star", "pentagon")

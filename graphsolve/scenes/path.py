@@ -20,7 +20,7 @@ def scene(problem: PathProblem, solution: Path, verdict: Verdict) -> Scene:
     return diagram.scene(
         visits(diagram.names(nodes)),
         [diagram.objective("Length")],
-        under=[diagram.links(nodes[:-1], nodes[1:], diagram.states[1:], "path")],
-        over=[diagram.chosen(None), *marks],
+        under=[diagram.links(nodes[:-1], nodes[1:], diagram.states[1:], "path", walked=True)],
+        over=[diagram.chosen("visited"), *marks, *diagram.order()],
         bad_step=diagram.bad_node("Go to", None if last == FREE else points[last]),
     )

@@ -17,7 +17,7 @@ from graphsolve.tasks.base import Problem, Solution, Verdict
 from graphsolve.tasks.graph_problem import GraphProblem
 from graphsolve.tasks.solutions import ColorClasses, GraphSolution, NodeSet, Tour, Tree
 
-_LINE_LENGTH, _MOST_LINES = 60, 20
+_LINE_LENGTH, _MOST_LINES = 36, 14
 
 
 def scene(problem: Problem[Any], solution: Solution, verdict: Verdict) -> Scene:
@@ -35,14 +35,14 @@ def scene(problem: Problem[Any], solution: Solution, verdict: Verdict) -> Scene:
 
 def _route(diagram: Diagram, closed: bool) -> Scene:
     nodes, points = diagram.steps, diagram.points
-    under = [diagram.links(nodes[:-1], nodes[1:], diagram.states[1:], "route")]
+    under = [diagram.links(nodes[:-1], nodes[1:], diagram.states[1:], "route", walked=True)]
     if closed and len(nodes) > 1 and diagram.attempt is None:
-        under.append(diagram.links(nodes[-1:], nodes[:1], len(nodes), "route"))
+        under.append(diagram.links(nodes[-1:], nodes[:1], len(nodes), "route", walked=True))
     return diagram.scene(
         visits(diagram.names(nodes)),
         [],
         under=under,
-        over=[diagram.chosen("visited"), Marks(points[nodes[:1]], SOURCE, legend="start")],
+        over=[diagram.chosen("visited"), Marks(points[nodes[:1]], SOURCE, legend="start"), *diagram.order()],
         bad_step=diagram.bad_node("Go to", points[nodes[-1]] if len(nodes) else None),
     )
 
@@ -53,7 +53,7 @@ def _edges(diagram: Diagram) -> Scene:
         map("Join {} to {}".format, diagram.names(tails), diagram.names(heads), strict=True),
         [],
         under=[diagram.links(tails, heads, diagram.states, "chosen edge")],
-        over=[diagram.chosen(None)],
+        over=[diagram.chosen("end of a chosen edge")],
         bad_step=bad_edge(diagram),
     )
 
@@ -68,7 +68,7 @@ def _text(problem: Problem[Any], solution: Solution) -> Scene:
         title_of(problem),
         problem.description or "",
         ["The solution"],
-        [Labels(points, lines, INK, always=True)],
+        [Labels(points, lines, INK, "centred", urgent=True)],
         y_down=True,
         focus=[[-_MOST_LINES / 2, -1], [_MOST_LINES / 2, _MOST_LINES]],
     )

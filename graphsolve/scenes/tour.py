@@ -41,8 +41,10 @@ def scene(problem: TourProblem, solution: Tour, verdict: Verdict) -> Scene:
     return diagram.scene(
         captions,
         [diagram.objective("Length") if problem.uses_weights else visited],
-        under=[diagram.links(walk[:-1], walk[1:], since, "route" if problem.is_open else "tour")],
-        over=over,
+        under=[
+            diagram.links(walk[:-1], walk[1:], since, "route" if problem.is_open else "tour", walked=True)
+        ],
+        over=[*over, *diagram.order()],
         facts=[counted(problem.stop_count, "stop")] * on_roads,
         bad_step=diagram.bad_node("Go to", points[nodes[-1]] if len(nodes) else None),
     )

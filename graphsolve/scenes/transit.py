@@ -19,7 +19,6 @@ from graphsolve.scenes.types import (
     Style,
     kept_steps,
 )
-from graphsolve.scenes.words import shortened
 from graphsolve.tasks.base import Verdict
 from graphsolve.tasks.transit import Itinerary, Leg, Timetable, Transit
 from graphsolve.tasks.transit.verifier import follow
@@ -37,26 +36,34 @@ def transit_scene(problem: Transit, solution: Itinerary, verdict: Verdict) -> Sc
     target = stops[-1] if stops[-1] in problem.targets else problem.target
     served = np.unique(np.append(links, [source, target]))
     changes = np.flatnonzero([not leg.in_seat for leg in legs[1:]]) + 1
-    layers: list[Any] = [Lines(points[links[:, 0]], points[links[:, 1]], palette.GREY)]
+    layers: list[Any] = [Lines(points[links[:, 0]], points[links[:, 1]], palette.GREY, legend="line")]
     journey = [points[[source, target]]]
     for state, leg in enumerate(legs, 1):
         way, walks = points[_stops_of(feed, leg)], leg.trip is None
         journey.append(way)
-        colour, legend = (palette.SLATE, "walk") if walks else (palette.BLUE, "ride")
-        layers.append(Lines(way[:-1], way[1:], colour, 3, dashed=walks, since=state, legend=legend))
-    # The labels of two stops with a short walk between them would overlap.
-    named: list[int] = []
-    for stop in (source, target, *stops):
-        if not any(feed.adjoin(stop, other) for other in named):
-            named.append(stop)
-    names = [shortened(feed.stop_names[stop] or feed.stop_ids[stop]) for stop in named]
+        if _changes_platform(feed, leg):
+            continue
+        colour = palette.SLATE if walks else palette.BLUE
+        legend = "walk" if walks else "ride"
+        layers.append(
+            Lines(way[:-1], way[1:], colour, 3, dashed=walks, arrows=True, since=state, legend=legend)
+        )
+    # The platforms of a station share a place, and one name serves them all.
+    named = list({feed.stations[stop]: stop for stop in (*stops, target)}.values())
     layers += [
-        Marks(points[served], Style("circle", palette.PAPER, palette.GREY, size=0.5)),
+        Marks(points[served], Style("circle", palette.PAPER, palette.GREY, size=0.5), legend="stop"),
         Marks(points[stops][changes], palette.VISITED, since=changes, legend="change"),
         Marks(points[source], palette.START, legend="start"),
         Marks(points[target], palette.GOAL, legend="goal"),
         Carried(palette.WALKER, legend="traveller"),
-        Labels(points[named], names, palette.INK, "above", always=True),
+        Labels(
+            points[named],
+            [_name(feed, stop) for stop in named],
+            palette.INK,
+            "beside",
+            bold=True,
+            urgent=True,
+        ),
     ]
     readouts = [
         Readout("Time", [f"{problem.moment(seconds):%a %H:%M:%S}" for _, seconds in ends]),
@@ -64,24 +71,40 @@ def transit_scene(problem: Transit, solution: Itinerary, verdict: Verdict) -> Sc
         Readout("Rides", [str(Itinerary(legs[:count]).rides) for count in range(len(ends))]),
     ]
     subtitle = f"{counted(len(served), 'stop')}, {problem.departure:%Y-%m-%d}"
-    captions = [f"Start at {names[0]}", *map(_caption, legs)]
+    captions = [f"Start at {_name(feed, source)}", *(_caption(feed, leg) for leg in legs)]
     drawn = Scene("Transit", subtitle, captions, layers, readouts)
     drawn.track, focus = points[stops], np.concatenate(journey)
     drawn.focus, spacing, extent = focus, layout.spacing_of(points[served]), np.ptp(focus, axis=0).max()
     # Stops that face each other across a street would shrink every mark to nothing.
     drawn.spacing = float(np.clip(spacing, extent / 40, extent / 8)) or spacing
-    if verdict.step is not None:
+    if verdict.step is None:
+        drawn.at_fault = points[[target, stops[-1]]]
+    else:
         bad = solution.legs[verdict.step - 1]
-        drawn.bad_step = BadStep(
-            _caption(bad), points[feed.stop_numbers.get(bad.end, stops[-1])], points[stops[-1]]
-        )
+        start, end = (feed.stop_numbers.get(stop, stops[-1]) for stop in (bad.start, bad.end))
+        drawn.bad_step = BadStep(_caption(feed, bad), points[end], points[start])
+        drawn.at_fault = points[[start, end]]
     return drawn
 
 
-def _caption(leg: Leg) -> str:
+def _name(feed: Timetable, stop: int) -> str:
+    return str(feed.stop_names[stop] or feed.stop_ids[stop])
+
+
+def _changes_platform(feed: Timetable, leg: Leg) -> bool:
+    """Tell whether a leg is a walk within one station."""
+    if leg.trip is not None or not {leg.start, leg.end} <= feed.stop_numbers.keys():
+        return False
+    return bool(feed.stations[feed.stop_numbers[leg.start]] == feed.stations[feed.stop_numbers[leg.end]])
+
+
+def _caption(feed: Timetable, leg: Leg) -> str:
+    end = _name(feed, feed.stop_numbers[leg.end]) if leg.end in feed.stop_numbers else leg.end
+    if _changes_platform(feed, leg):
+        return f"At {leg.departure:%H:%M} change platform at {end}"
     verb = "stay aboard as" if leg.in_seat else "take"
-    means = "walk" if leg.trip is None else f"{verb} route {shortened(leg.route or leg.trip)}"
-    return f"At {leg.departure:%H:%M} {means} to {shortened(leg.end_name or leg.end)}"
+    means = "walk" if leg.trip is None else f"{verb} route {leg.route or leg.trip}"
+    return f"At {leg.departure:%H:%M} {means} to {end}"
 
 
 def _links(feed: Timetable) -> Any:

@@ -7,7 +7,7 @@ from graphsolve.scenes.diagram import Diagram, first_states
 from graphsolve.scenes.layout import MOST_NAMED_NODES
 from graphsolve.scenes.palette import INK, PRIZE, SLATE, SOURCE, TARGET
 from graphsolve.scenes.types import AnyLayer, BadStep, Labels, Marks, Readout, Scene
-from graphsolve.scenes.words import figure, shortened
+from graphsolve.scenes.words import figure
 from graphsolve.tasks.base import Verdict
 from graphsolve.tasks.solutions import Tree
 from graphsolve.tasks.tree import MST, Multicast, SteinerTree, TreeProblem
@@ -21,7 +21,7 @@ def scene(problem: TreeProblem, solution: Tree, verdict: Verdict) -> Scene:
     points, (tails, heads) = diagram.points, diagram.steps.T
     reached = first_states(diagram.steps, len(points))
     reached[problem.root_of(diagram.steps)] = 0
-    over: list[AnyLayer] = [diagram.chosen(None)]
+    over: list[AnyLayer] = [diagram.chosen("in the tree")]
     if problem.source is not None:
         over.append(Marks(points[problem.source], SOURCE, legend="source"))
     readouts, facts = [diagram.objective("Weight")], []
@@ -60,7 +60,7 @@ def _prizes(diagram: Diagram, nodes: Ints, units: Units) -> list[AnyLayer]:
     layers: list[AnyLayer] = [Marks(diagram.points[nodes], PRIZE, legend="prize")]
     if len(nodes) <= MOST_NAMED_NODES:
         texts = [f"prize {figure(diagram.problem.scale.value(each))}" for each in units.tolist()]
-        layers.append(Labels(diagram.points[nodes], texts, SLATE, "above"))
+        layers.append(Labels(diagram.points[nodes], texts, SLATE, "beside"))
     return layers
 
 
@@ -83,7 +83,7 @@ def _depths(problem: Multicast, diagram: Diagram, reached: Ints) -> tuple[Labels
     deepest = np.maximum.accumulate(deepest)
     values = [f"{diagram.length(depth)} of {figure(problem.max_distance)}" for depth in deepest.tolist()]
     return (
-        Labels(diagram.points[joined], texts, INK, "above", len(joined) <= 12, since=reached[joined]),
+        Labels(diagram.points[joined], texts, INK, "beside", bold=True, since=reached[joined]),
         Readout("Deepest target", values, deepest / (problem.limit or 1)),
     )
 
@@ -93,5 +93,5 @@ def bad_edge(diagram: Diagram) -> BadStep | None:
     if diagram.attempt is None:
         return None
     ends = diagram.known(diagram.numbered[diagram.step_count])
-    caption = "Join {} to {}".format(*map(shortened, diagram.attempt))
+    caption = "Join {} to {}".format(*diagram.attempt)
     return BadStep(caption, ends, ends[0] if len(ends) else None)

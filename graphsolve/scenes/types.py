@@ -2,7 +2,7 @@
 
 A scene has states 0, 1, 2...: the start, and then one after each step. Every item of a layer is shown from
 state `since` up to but not including state `until`; each is one number, or one per item. Points are (x, y)
-rows in the scene's own units, and layers are drawn in order.
+rows in the scene's own units. Layers are drawn in order, and all labels over them.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,18 @@ from numpy.typing import ArrayLike, NDArray
 from graphsolve.limits import check_size
 from graphsolve.tasks.base import Verdict
 
-Shape = Literal["circle", "square", "diamond", "hexagon", "pentagon", "triangle", "star", "arrow", "bucket"]
+Shape = Literal[
+    "circle",
+    "square",
+    "diamond",
+    "hexagon",
+    "pentagon",
+    "triangle",
+    "star",
+    "arrow",
+    "left half-ring",
+    "right half-ring",
+]
 Points = NDArray[np.float64]
 
 FOREVER = 2**31 - 1
@@ -101,13 +112,18 @@ class Lines(Layer):
 
 @dataclass(frozen=True)
 class Labels(Layer):
-    """Texts at points. They are left out while there is no room to read them, unless `always` is set."""
+    """Texts at points. Each is left out while there is no room to read it.
+
+    They stand `inside` a node if they are all short, `beside` it, or `centred` on the point. Earlier layers
+    have the first choice of room. Those that are `urgent` go before all others, and may cover a mark.
+    """
 
     points: ArrayLike
     texts: Sequence[str]
     colour: str
-    place: Literal["inside", "above", "below", "between"] = "inside"
-    always: bool = False
+    place: Literal["inside", "beside", "centred"] = "inside"
+    bold: bool = False
+    urgent: bool = False
 
 
 AnyLayer = Marks | Carried | Lines | Labels
@@ -137,7 +153,7 @@ class Readout:
 
 @dataclass(frozen=True)
 class BadStep:
-    """The step that broke a rule: what it tried, the points at fault, and the line from `origin` to them."""
+    """The step that broke a rule: what it tried, and where. A line leads there from `origin`."""
 
     caption: str
     points: ArrayLike = ()
@@ -164,6 +180,8 @@ class Scene:
         The points that the view fits, with the rest cut off. By default it fits the grid, field or layers.
     nodes
         Where each node is, so that a click can be turned into a node's number.
+    at_fault
+        The points of what the verifier's reason names. By default they are those of the bad step.
     """
 
     title: str
@@ -179,9 +197,29 @@ class Scene:
     focus: ArrayLike | None = None
     nodes: Points | None = None
     bad_step: BadStep | None = None
+    at_fault: ArrayLike = ()
     # Set by `describe`: the verifier's words, and whether they reject the solution.
     verdict: str = ""
     invalid: bool = False
+
+    @property
+    def last(self) -> int:
+        """The last state. A bad step has one of its own."""
+        return len(self.captions) - (self.bad_step is None)
+
+    @property
+    def all_captions(self) -> list[str]:
+        """A caption for each state, the bad step's included."""
+        return [*self.captions, *([self.bad_step.caption] if self.bad_step else [])]
+
+    @property
+    def faults(self) -> Points:
+        """The points to mark in the last state of an invalid solution."""
+        if not self.invalid:
+            return as_points(())
+        return as_points(
+            self.bad_step.points if self.bad_step and not np.size(self.at_fault) else self.at_fault
+        )
 
     def nearest_node(self, x: float, y: float) -> int:
         """Return the number of the node that is closest to a point."""

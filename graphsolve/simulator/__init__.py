@@ -8,14 +8,18 @@ from html import escape
 from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphsolve.errors import InputError
 from graphsolve.files import write_whole
 from graphsolve.lazy import load
 from graphsolve.scenes import describe
+from graphsolve.scenes.words import figure
 from graphsolve.simulator.compose import compose
 from graphsolve.tasks.base import Problem, Solution, Verdict
+
+if TYPE_CHECKING:
+    from graphsolve.runner.result import Result
 
 # Each format's width in pixels, unless another is asked for. The web page takes the browser's.
 WIDTHS = {"gif": 960, "mp4": 1280, "png": 1920, "svg": 1280, "html": 1280}
@@ -41,12 +45,17 @@ def output_format(path: str | PathLike[str], step: int | None = None, width: int
 class Simulation:
     """A solution played step by step. A notebook displays it as a player.
 
-    `verdict` is the verifier's. An invalid solution ends with its first bad step.
+    `verdict` is the verifier's. An invalid solution ends with its first bad step. `result` is that of the
+    run which found the solution, if there was one, and its status and bound are shown.
     """
 
-    def __init__(self, problem: Problem[Any], solution: Solution) -> None:
+    def __init__(self, problem: Problem[Any], solution: Solution, result: Result[Any] | None = None) -> None:
         self.verdict: Verdict = problem.verify(solution)
-        self.drawing = compose(describe(problem, solution))
+        self.result = result
+        self.scene = describe(problem, solution)
+        if result is not None and self.verdict:
+            self.scene.verdict = _standing(result)
+        self.drawing = compose(self.scene)
 
     @property
     def steps(self) -> int:
@@ -99,7 +108,7 @@ class Simulation:
         """Return a web page with the player, which loads nothing from elsewhere."""
         from graphsolve.simulator.page import page
 
-        return page(self.drawing)
+        return page(self.scene, self.drawing)
 
     def _state(self, step: int | None) -> int:
         if step is not None and not 0 <= step <= self.steps:
@@ -107,7 +116,7 @@ class Simulation:
         return self.steps if step is None else step
 
     def _repr_html_(self) -> str:
-        style = "width: 100%; max-width: 1100px; aspect-ratio: 16 / 10.4; border: 0"
+        style = "width: 100%; max-width: 1100px; height: 660px; border: 1px solid #cfd5dd"
         return f'<iframe sandbox="allow-scripts" style="{style}" srcdoc="{escape(self.to_html())}"></iframe>'
 
     def _repr_png_(self) -> bytes:
@@ -120,6 +129,15 @@ class Simulation:
         return f"<Simulation of {self.steps} steps, {self.verdict}>"
 
 
-def simulate(problem: Problem[Any], solution: Solution) -> Simulation:
+def _standing(result: Result[Any]) -> str:
+    assert result.objective is not None
+    facts = [f"objective {figure(result.objective)}"]
+    facts.append("no bound" if result.bound is None else f"bound {figure(result.bound)}")
+    if result.gap:
+        facts.append(f"gap {figure(100 * result.gap)}%" if result.gap < 1e-4 else f"gap {result.gap:.2%}")
+    return f"{result.status.capitalize()}: {', '.join(facts)}"
+
+
+def simulate(problem: Problem[Any], solution: Solution, result: Result[Any] | None = None) -> Simulation:
     """Return the animation of a solution, valid or not."""
-    return Simulation(problem, solution)
+    return Simulation(problem, solution, result)

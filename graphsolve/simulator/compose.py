@@ -1,14 +1,15 @@
 """Fit a scene to the page, and give its marks, lines and labels sizes that suit their number."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image, ImageColor
 
-from graphsolve.scenes.palette import FAINT, FAULT, PAPER, RED
+from graphsolve.scenes import all_layers
+from graphsolve.scenes.palette import FAINT, PAPER
 from graphsolve.scenes.types import (
     FOREVER,
     AnyLayer,
@@ -27,9 +28,11 @@ from graphsolve.simulator.drawing import (
     AnyItems,
     Box,
     Drawing,
+    Scaled,
     Stamps,
     States,
     Strokes,
+    Tags,
     Texts,
     printable,
     timed,
@@ -41,9 +44,10 @@ _RADIUS_PER_SPACING = 0.36
 _SMALLEST_RADIUS, _LARGEST_RADIUS = 0.45, 22
 _SMALLEST_OUTLINED = 2.2
 _LONGEST_INSIDE = 4
-_FEW_LABELS = 45
 _MOST_ARROWS = 3000
 _LARGEST_IMAGE = 2048
+# JSON has no infinity.
+_UNLIMITED = 1e9
 
 
 def compose(scene: Scene, bare: bool = False) -> Drawing:
@@ -56,18 +60,21 @@ def compose(scene: Scene, bare: bool = False) -> Drawing:
     else:
         window = MAP_WINDOW
     fitting = _Fitting(scene, low, high, window, flush=bare and scene.grid is not None)
-    last = len(scene.captions) - (scene.bad_step is None)
-    layers = [*scene.layers, *_bad_step(scene, last)]
+    fitted = [items for layer in all_layers(scene) for items in fitting.fit(layer) if len(items.since)]
+    shapes = [items for items in fitted if isinstance(items, Strokes | Stamps)]
     return Drawing(
         printable(scene.title),
         window.width if bare else WIDTH,
         window.height if bare else HEIGHT,
-        last,
+        scene.last,
         window,
+        fitting.box,
+        fitting.margin,
         None if scene.grid is None else (_image(scene.grid), fitting.box),
-        [*fitting.ruling(), *(items for layer in layers for items in fitting.fit(layer) if len(items.since))],
-        [] if bare else panel(scene, last),
-        fitting.pixels((0, 0) if scene.track is None else scene.track),
+        [*fitting.ruling(), *shapes, *(items for items in fitted if isinstance(items, Texts))],
+        [items for items in fitted if isinstance(items, Tags)],
+        [] if bare else panel(scene),
+        _spots(shapes, scene.last, fitting.box) if scene.track is None else fitting.pixels(scene.track),
         fitting.scale,
         fitting.shift,
     )
@@ -89,13 +96,16 @@ def _extent(scene: Scene) -> tuple[Points, Points]:
     return (points.min(axis=0), points.max(axis=0)) if len(points) else (np.zeros(2), np.zeros(2))
 
 
-def _bad_step(scene: Scene, last: int) -> Iterator[AnyLayer]:
-    if scene.bad_step is not None:
-        points = as_points(scene.bad_step.points)
-        if scene.bad_step.origin is not None:
-            origins = np.broadcast_to(as_points(scene.bad_step.origin), points.shape)
-            yield Lines(origins, points, RED, 3, dashed=True, since=last)
-        yield Marks(points, FAULT, since=last)
+def _spots(layers: Sequence[Strokes | Stamps], last: int, extent: Box) -> Points:
+    """Return, for each state, the topmost thing that it adds to the map, or else the one before."""
+    spots, known = np.zeros((last + 1, 2)), np.zeros(last + 1, bool)
+    for items in layers:
+        new = np.flatnonzero((items.since > 0) & (items.since <= last))
+        spots[items.since[new]] = (items.heads if isinstance(items, Strokes) else items.points)[new]
+        known[items.since[new]] = True
+    if not known.any():
+        return as_points((extent.left + extent.width / 2, extent.top + extent.height / 2))
+    return spots[np.maximum.accumulate(np.where(known, np.arange(last + 1), known.argmax()))]
 
 
 def _image(grid: Grid) -> Image.Image:
@@ -112,14 +122,16 @@ class _Fitting:
         size, span = np.array(window[2:]), np.maximum(high - low, scene.spacing * 1e-6)
         if scene.grid is not None:
             zoom = ((size - (0 if flush else 36)) / span).min()
-            self._radius = _RADIUS_PER_SPACING * scene.spacing * zoom
+            self._radius = Scaled(_RADIUS_PER_SPACING * scene.spacing * zoom, 0, _UNLIMITED)
+            self.margin = Scaled.fixed(10)
         else:
-            radius = _RADIUS_PER_SPACING * scene.spacing * ((size - 110) / span).min()
-            self._radius = min(max(radius, _SMALLEST_RADIUS), _LARGEST_RADIUS)
+            rate = _RADIUS_PER_SPACING * scene.spacing * ((size - 110) / span).min()
+            self._radius = Scaled(float(rate), _SMALLEST_RADIUS, _LARGEST_RADIUS)
             # Rings and labels stand out beyond the outermost nodes.
-            zoom = ((size - (96 + 2 * self._radius, 56 + 3 * self._radius)) / span).min()
-        self._window, self._area = window, float(size.prod())
-        self._zoom = float(zoom)
+            radius = self._radius.at()
+            zoom = ((size - (96 + 2 * radius, 56 + 3 * radius)) / span).min()
+            self.margin = self._radius.times(2).within(22, 50)
+        self._area, self._zoom = float(size.prod()), float(zoom)
         self.scale = zoom * np.array([1, 1 if scene.y_down else -1], np.float64)
         centre = window[:2] + size / 2
         self.shift = centre - self.scale * (low + high) / 2
@@ -137,9 +149,9 @@ class _Fitting:
         lines = [(x, top, x, top + height) for x in np.linspace(left, left + width, columns + 1).tolist()]
         lines += [(left, y, left + width, y) for y in np.linspace(top, top + height, rows + 1).tolist()]
         ends = np.array(lines)
-        return [Strokes(*timed(ends[:, :2]), ends[:, 2:], FAINT, 1.2, 0.8)]
+        return [Strokes(*timed(ends[:, :2]), ends[:, 2:], FAINT, Scaled(1.2, 0.6, 1.2), Scaled.fixed(0.8))]
 
-    def fit(self, layer: AnyLayer) -> list[AnyItems]:
+    def fit(self, layer: AnyLayer) -> Sequence[AnyItems | Tags]:
         if isinstance(layer, Lines):
             return self._lines(layer)
         return [self._labels(layer) if isinstance(layer, Labels) else self._marks(layer)]
@@ -152,66 +164,66 @@ class _Fitting:
         kept = since < until
         return (since[kept], until[kept], points[kept]), kept
 
+    def _affordable(self, pixels: float, count: int) -> float:
+        """Only a few marks can afford to be larger than their places."""
+        return min(pixels, 0.1 * math.sqrt(self._area / max(count, 1)))
+
     def _marks(self, layer: Marks | Carried) -> Stamps:
         style, carried = layer.style, isinstance(layer, Carried)
         points = as_points(layer.offset) if isinstance(layer, Carried) else self.pixels(layer.points)
         (since, until, points), kept = self._timed(layer, points)
-        # Only a few marks can afford to be larger than their places.
-        crowd = 1 if carried else max(1, int(np.count_nonzero(until == FOREVER)))
-        least = min(style.least, 0.1 * math.sqrt(self._area / crowd))
-        radius = max(least, self._radius * style.size if style.radius is None else self._zoom * style.radius)
+        if style.radius is None:
+            radius = self._radius.times(style.size)
+        else:
+            radius = Scaled(self._zoom * style.radius, 0, _UNLIMITED)
+        crowd = 1 if carried else int(np.count_nonzero(until == FOREVER))
+        radius = radius.within(self._affordable(style.least, crowd), _UNLIMITED)
         fill, outline = style.fill, style.outline
-        if radius < _SMALLEST_OUTLINED:
-            fill, radius = (outline, 0.75 * radius) if fill in (None, PAPER) else (fill, radius)
+        if radius.at() < _SMALLEST_OUTLINED:
+            fill, radius = (outline, radius.times(0.75)) if fill in (None, PAPER) else (fill, radius)
             outline = None
         angles = None
         if layer.angles is not None:
             angles = np.broadcast_to(np.asarray(layer.angles), kept.shape)[kept] * np.sign(self.scale[1])
-        width = style.weight * min(max(radius / 13, 0.55), 1.4)
-        points = points * radius if carried else points
+        width = radius.times(1 / 13).within(0.55, 1.4).times(style.weight)
         return Stamps(since, until, points, style.shape, radius, fill, outline, width, angles, carried)
 
     def _lines(self, layer: Lines) -> list[AnyItems]:
         (since, until, tails), kept = self._timed(layer, self.pixels(layer.tails))
         heads = self.pixels(layer.heads)[kept]
         lengths = np.hypot(*(heads - tails).T)
-        width = layer.width * min(max(self._radius / 11, 0.7), 1.4)
+        width = self._radius.times(1 / 11).within(0.7, 1.4).times(layer.width)
         # The more of the page the lines would cover, the paler those of a map and the thinner the others.
-        cover = max(lengths[until == FOREVER].sum() * width / self._area, 1e-9)
-        opacity = min(max(0.055 / cover, 0.03), 0.75) if layer.width <= 1 else min(max(0.6 / cover, 0.1), 1)
+        cover = max(float(lengths[until == FOREVER].sum()) * width.at() / self._area, 1e-9)
+        opacity = Scaled(0.055 / cover, 0.03, 0.75) if layer.width <= 1 else Scaled(0.6 / cover, 0.1, 1)
         if layer.width > 1:
-            width *= min(max(0.09 / cover, 0.3 if self._radius > 1 else 0.15), 1)
-        items: list[AnyItems] = [
-            Strokes(since, until, tails, heads, layer.colour, width, opacity, layer.dashed, True)
-        ]
-        if layer.arrows and len(tails) <= _MOST_ARROWS and self._radius >= 3:
-            size = min(3.5 + 1.2 * width, 0.8 * self._radius)
-            tips = heads - (heads - tails) * ((1.1 * self._radius + size) / np.maximum(lengths, 1))[:, None]
-            angles = np.arctan2(*(heads - tails).T[::-1])
-            items.append(Stamps(since, until, tips, "arrow", size, layer.colour, None, 0, angles))
-        return items
-
-    def _labels(self, layer: Labels) -> Texts:
-        (since, until, points), kept = self._timed(layer, self.pixels(layer.points))
-        texts = [printable(text) for text, keep in zip(layer.texts, kept.tolist(), strict=True) if keep]
-        radius, longest = self._radius, max(map(len, texts), default=1)
-        place = "below" if layer.place == "inside" and longest > _LONGEST_INSIDE else layer.place
-        if place == "inside":
-            size = radius * min(1.15 if radius < 14 else 0.95, 2.5 / max(longest, 1))
-        else:
-            room = 9 if len(texts) <= _FEW_LABELS else 4.5
-            size = 13.5 if layer.always else min(15, radius * min(0.9, room / max(longest, 1)))
-        clearance = max(1.7 * radius, 12 * layer.always) + 0.7 * size
-        points = points + np.array([0, {"above": -clearance, "below": clearance}.get(place, 0)])
-        if place != "inside":
-            left, top, width, height = self._window
-            reach = np.array([(0.33 * size * len(text) + 6, size) for text in texts]).reshape(-1, 2)
-            inward = np.clip(points, np.add((left, top), reach), (left + width, top + height) - reach)
-            # What lies outside the view altogether stays there.
-            points = np.where(
-                (np.abs(inward - points) <= reach + clearance).all(axis=1)[:, None], inward, points
-            )
-        halo, optional = place != "inside", not layer.always
-        return Texts(
-            since, until, points, texts, layer.colour, size, "center", layer.always, WIDTH, halo, optional
+            thinned = width.times(min(max(0.09 / cover, 0.3 if self._radius.at() > 1 else 0.15), 1))
+            width = Scaled(thinned.at(), thinned.least, width.most)
+        strokes = Strokes(since, until, tails, heads, layer.colour, width, opacity, layer.dashed, True)
+        lasting = int(np.count_nonzero(until == FOREVER))
+        return (
+            [strokes, *self._arrows(strokes, lasting)]
+            if layer.arrows and lasting <= _MOST_ARROWS
+            else [strokes]
         )
+
+    def _arrows(self, lines: Strokes, lasting: int) -> Iterator[Stamps]:
+        spans = lines.heads - lines.points
+        lengths, angles = np.hypot(*spans.T), np.arctan2(*spans.T[::-1])
+        # Past the middle, where there is room, so that two ways along one edge show two arrows.
+        points = lines.points + spans * np.where(lengths > 7 * self._radius.at(), 0.64, 0.5)[:, None]
+        small = self._radius.times(0.6).within(0, 3.5 + 1.2 * lines.width.most)
+        large = small.within(self._affordable(4 + 0.8 * lines.width.least, 4 * lasting), _UNLIMITED)
+        long = lengths > 2 * self._radius.at() + 4 * large.at()
+        for radius, kept in ((large, long), (small, ~long & (lengths > 0))):
+            fields = lines.since[kept], lines.until[kept], points[kept]
+            yield Stamps(*fields, "arrow", radius, lines.colour, None, Scaled.fixed(0), angles[kept])
+
+    def _labels(self, layer: Labels) -> Texts | Tags:
+        fields, kept = self._timed(layer, self.pixels(layer.points))
+        texts = [printable(text) for text, keep in zip(layer.texts, kept.tolist(), strict=True) if keep]
+        longest = max([1, *map(len, texts)])
+        if layer.place == "inside" and longest <= _LONGEST_INSIDE:
+            size = self._radius.times(min(1.15, 2.5 / longest)).within(0, 20)
+            return Texts(*fields, texts, layer.colour, size, "center", layer.bold, optional=True)
+        return Tags(*fields, texts, layer.colour, layer.bold, layer.place == "centred", layer.urgent)

@@ -1,7 +1,10 @@
-"""A scene laid out in pixels, y down: all that matplotlib and the web page need in order to draw it.
+"""A scene laid out on a page, y down: all that matplotlib and the web page need in order to draw its map.
 
-Time runs from 0 to `Drawing.last`, and a whole number is that state. Between two states the caption already
-names the step, the agent glides, the map's new lines grow, and all else changes halfway.
+Points are in the page's units. The *zoom* is the number of pixels to a unit: 1 in a picture, which is then
+magnified as a whole, and in a browser whatever its window and its user choose.
+
+Time runs from 0 to `Drawing.last`, and a whole number is that state. Between two states the agent glides,
+the map's new lines grow, and all else changes halfway.
 """
 
 from collections.abc import Sequence
@@ -17,8 +20,6 @@ from graphsolve.scenes.types import FOREVER, Points, Shape, as_points
 States = NDArray[np.int64]
 
 WIDTH, HEIGHT = 1280, 720
-# Text that may be left out is drawn only from this many real pixels up.
-LEGIBLE = 6.5
 _SLOWEST_STEPS_PER_SECOND = 2.5
 _LONGEST_SECONDS = 16
 
@@ -27,6 +28,12 @@ def _polygon(corners: int, radius: ArrayLike, turn: float = -0.25) -> Points:
     angles = 2 * np.pi * (np.arange(corners) / corners + turn)
     radii = np.resize(radius, corners)
     return np.column_stack((radii * np.cos(angles), radii * np.sin(angles)))
+
+
+def _half_ring(side: int) -> Points:
+    angles = np.linspace(-0.47, 0.47, 16) * np.pi
+    arc = np.column_stack((side * np.cos(angles), np.sin(angles)))
+    return np.concatenate((arc, 0.72 * arc[::-1]))
 
 
 # Each looks about as large as the circle of radius 1.
@@ -38,8 +45,37 @@ POLYGONS: dict[Shape, Points] = {
     "triangle": _polygon(3, 1.42),
     "star": _polygon(10, (1.35, 0.72)),
     "arrow": np.array([(1.1, 0), (-0.9, 0.9), (-0.45, 0), (-0.9, -0.9)]),
-    "bucket": np.array([(-0.95, -0.9), (0.95, -0.9), (0.65, 0.95), (-0.65, 0.95)]),
+    "left half-ring": _half_ring(-1),
+    "right half-ring": _half_ring(1),
 }
+
+
+class Scaled(NamedTuple):
+    """A size in pixels, or an opacity, that grows in proportion to the zoom between two limits."""
+
+    rate: float
+    least: float
+    most: float
+
+    @classmethod
+    def fixed(cls, value: float) -> Scaled:
+        """Return one that ignores the zoom."""
+        return cls(0, value, value)
+
+    def at(self, zoom: float = 1) -> float:
+        """Return its value at a zoom."""
+        return max(min(self.rate * zoom, self.most), self.least)
+
+    def times(self, factor: float) -> Scaled:
+        """Return a multiple of it."""
+        return Scaled(self.rate * factor, self.least * factor, self.most * factor)
+
+    def within(self, least: float, most: float) -> Scaled:
+        """Return it under further limits, which overrule its own."""
+        return Scaled(self.rate, min(max(self.least, least), most), max(min(self.most, most), least))
+
+
+OPAQUE = Scaled.fixed(1)
 
 
 class Box(NamedTuple):
@@ -75,8 +111,8 @@ class Strokes(Items):
 
     heads: Points
     colour: str
-    width: float
-    opacity: float = 1
+    width: Scaled
+    opacity: Scaled = OPAQUE
     dashed: bool = False
     grows: bool = False
     square_ends: bool = False
@@ -84,13 +120,13 @@ class Strokes(Items):
 
 @dataclass(frozen=True)
 class Stamps(Items):
-    """Shapes at `points`, which count from the agent if they are `carried`."""
+    """Shapes at `points`, or else `carried`: then points count from the agent, in the shape's radii."""
 
     shape: Shape
-    radius: float
+    radius: Scaled
     fill: str | None
     outline: str | None
-    width: float
+    width: Scaled
     angles: Points | None = None
     carried: bool = False
 
@@ -105,13 +141,23 @@ class Texts(Items):
 
     texts: Sequence[str]
     colour: str
-    size: float
+    size: Scaled
     align: Literal["left", "center"] = "left"
     bold: bool = False
     room: float = WIDTH
-    halo: bool = False
+    # Whether they are left out while they are too small to read.
     optional: bool = False
-    is_caption: bool = False
+
+
+@dataclass(frozen=True)
+class Tags(Items):
+    """Texts that need a free place near `points`, or on them if they are `centred`. See `labelling.py`."""
+
+    texts: Sequence[str]
+    colour: str
+    bold: bool
+    centred: bool
+    urgent: bool
 
 
 AnyItems = Strokes | Stamps | Texts
@@ -119,18 +165,24 @@ AnyItems = Strokes | Stamps | Texts
 
 @dataclass(frozen=True)
 class Drawing:
-    """The map inside `window`, over the grid's `image` if there is one, and the panel around it."""
+    """The map inside `window`, over the grid's `image` if there is one and under its `tags`."""
 
     title: str
     width: float
     height: float
     last: int
     window: Box
+    # What a view of the whole map must show, and the pixels that it needs around that.
+    extent: Box
+    margin: Scaled
     image: tuple[Image, Box] | None
     map: list[AnyItems]
+    tags: list[Tags]
+    # What a picture has around the map. The web page has its own.
     panel: list[AnyItems]
+    # Where the agent is in each state or, without an agent, where the last step happened.
     track: Points
-    # A point of the scene times `scale`, plus `shift`, is its pixel.
+    # A point of the scene times `scale`, plus `shift`, is its point on the page.
     scale: Points
     shift: Points
 

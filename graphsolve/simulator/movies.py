@@ -57,6 +57,7 @@ def _palette(drawing: Drawing) -> Image.Image:
     names: list[str | None] = [PAPER, MIST, INK]
     for items in (*drawing.panel, *drawing.map):
         names += [items.fill, items.outline] if isinstance(items, Stamps) else [items.colour]
+    names += [tags.colour for tags in drawing.tags]
     values = [value for name in dict.fromkeys(names) if name for value in ImageColor.getrgb(name)]
     if drawing.image is not None:
         values += drawing.image[0].quantize(6).getpalette() or []

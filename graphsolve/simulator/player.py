@@ -1,6 +1,5 @@
 """The window that plays a drawing."""
 
-import math
 import time
 from collections.abc import Callable
 from typing import Any
@@ -35,8 +34,8 @@ class Player:
         self._keys: dict[str, Callable[[], object]] = {
             " ": self.play_or_pause,
             "home": lambda: self.go_to(0),
-            "left": lambda: self.go_to(math.ceil(self.time) - 1),
-            "right": lambda: self.go_to(self.time + 1),
+            "left": lambda: self.go_to(self._action.state - 1),
+            "right": lambda: self.go_to(self._action.state + 1),
             "end": lambda: self.go_to(drawing.last),
             "down": lambda: self._change_pace(0.5),
             "up": lambda: self._change_pace(2),
@@ -84,7 +83,7 @@ class Player:
     def play_or_pause(self) -> None:
         """Pause, or play on. At the end, play again."""
         if self.playing:
-            self.go_to(self.time)
+            self.go_to(self._action.state)
         else:
             self._ticked = time.monotonic()
             self._show(self.time if self.time < self._drawing.last else 0)
@@ -115,5 +114,5 @@ class Player:
         self._action.time = moment
         self.buttons["Play"].label.set_text("Pause" if self.playing else "Play")
         self.slider.eventson = False
-        self.slider.set_val(int(moment))
+        self.slider.set_val(self._action.state)
         self.slider.eventson = True

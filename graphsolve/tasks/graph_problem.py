@@ -335,9 +335,25 @@ class GraphProblem[GraphSolutionT: GraphSolution](DrawnProblem[GraphSolutionT]):
     def _objective(self, units: Any, step_count: int) -> Number:
         return self.scale.value(units)
 
+    def name_of(self, node: Any) -> Any:
+        """Return a node's name, for a message or a file."""
+        return plain(self.graph.names[node])
+
     def spelt(self, node: Any) -> str:
         """Return a node's name as a message quotes it."""
-        return f"{plain(self.graph.names[node])!r:.80}"
+        return f"{self.name_of(node)!r:.80}"
+
+    def nodes_at_fault(self, solution: GraphSolutionT) -> list[int]:
+        """Return the numbers of the nodes that the verifier's reason names."""
+        named: list[int] = []
+
+        # Only a message asks for a name, so listening in serves every rule, and a subclass's too.
+        def name_of(node: Any) -> Any:
+            named.append(int(node))
+            return self.name_of(node)
+
+        self.changed(name_of=name_of).verify(solution)
+        return named
 
     def spelt_edge(self, ends: Any) -> str:
         """Return an edge's ends as a message quotes them."""

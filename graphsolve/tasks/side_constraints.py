@@ -12,8 +12,6 @@ import numpy as np
 
 from graphsolve.errors import InputError, UnsupportedError
 from graphsolve.graphs.arguments import whole_number
-from graphsolve.graphs.graph import Graph
-from graphsolve.graphs.names import plain
 from graphsolve.graphs.weights import Ints
 from graphsolve.limits import MAX_COLOR, check_size
 from graphsolve.tasks.base import Violation
@@ -47,14 +45,14 @@ class SideConstraint:
         """Tell whether its condition holds, given the choices that a solution makes."""
         return self.condition is None or (self.condition[0] in made) == self.condition[1]
 
-    def stated(self, graph: Graph) -> Constraint:
+    def stated(self, problem: GraphProblem[Any]) -> Constraint:
         """Return it in the user's names and numbers."""
 
         def number(whole: int) -> Exact:
             return Fraction(whole, self.denominator)
 
         def named(key: Key) -> Key:
-            return _with_nodes(key, lambda node: plain(graph.names[node]))
+            return _with_nodes(key, problem.name_of)
 
         lower, upper = (None if limit is None else number(limit) for limit in (self.lower, self.upper))
         terms = {named(key): number(coefficient) for key, coefficient in self.terms.items()}
@@ -191,9 +189,7 @@ def check(problem: GraphProblem[Any], steps: Ints) -> None:
         if (each.lower is not None and total < each.lower) or (each.upper is not None and total > each.upper):
             name = place if each.label is None else f"{each.label!r:.80}"
             value = number_text(Fraction(total, each.denominator))
-            raise Violation(
-                f"side constraint {name} is broken: the sum is {value} in {each.stated(problem.graph)}"
-            )
+            raise Violation(f"side constraint {name} is broken: the sum is {value} in {each.stated(problem)}")
 
 
 def as_constraints(fixings: Fixings) -> tuple[SideConstraint, ...]:

@@ -102,8 +102,8 @@ def test_files_keep_them_and_the_simulator_draws_them(task, tmp_path):
     for problem, _ in constrained_problems(task, 3, seed=3):
         graphsolve.write(problem, tmp_path / "problem.json")
         again = graphsolve.read(tmp_path / "problem.json")
-        assert [vars(each.stated(again.graph)) for each in again.side_constraints] == [
-            vars(each.stated(problem.graph)) for each in problem.side_constraints
+        assert [vars(each.stated(again)) for each in again.side_constraints] == [
+            vars(each.stated(problem)) for each in problem.side_constraints
         ]
         if solution := best_solution(problem):
             assert describe(problem, solution).invalid != problem.verify(solution).valid

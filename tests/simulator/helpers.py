@@ -10,13 +10,14 @@ from PIL import ImageColor
 
 import graphsolve
 from graphsolve.simulator import simulate
-from graphsolve.simulator.drawing import Texts
+from graphsolve.simulator.drawing import Tags, Texts
 from graphsolve.tasks.painter import Painter, Plan
 from graphsolve.tasks.registry import TASKS
 
 ROOT = Path(__file__).parents[2]
 GRAPH_TASKS = [name for name, task in TASKS.items() if task.on_graph]
 AWKWARD_NAMES = ["</script><b>", "$x^$", "<!--", "\"'&amp;\\", "{{7*7}}", "two\nlines", "東京", " "]
+LONG_NAME = "Regional Distribution Centre North-East, Loading Bay 12"
 
 # Three rooms in a row, painted from the far end.
 CORRIDOR = Painter(3, [(0, 1), (1, 2)], 0, [0], {0: (0, 0), 1: (1, 0.5), 2: (2, 1)})
@@ -59,9 +60,22 @@ def awkward_path():
     return of_json(graphsolve.ShortestPath(edges, AWKWARD_NAMES[0], AWKWARD_NAMES[-1]), path=AWKWARD_NAMES)
 
 
+def sites(count=60, seed=1):
+    """A tour of named places, half of them in four towns."""
+    rng = np.random.default_rng(seed)
+    kinds = ["Harbour", "Mill", "Depot", "Bridge", "Clinic", "Market"]
+    parts = ["North", "South", "East", "West", "Upper", "Lower", "Old", "New", "Great", "Little"]
+    names = [LONG_NAME, *(f"{part} {kind}" for part in parts for kind in kinds)][:count]
+    towns = rng.random((4, 2))[rng.integers(0, 4, count // 2)] + rng.normal(0, 0.04, (count // 2, 2))
+    points = np.vstack([rng.random((count - count // 2, 2)), towns])
+    order = np.argsort(np.arctan2(*(points - 0.5).T))
+    problem = graphsolve.TSP(coordinates=dict(zip(names, map(tuple, points), strict=True)))
+    return of_json(problem, tour=[names[place] for place in order])
+
+
 def words(layers, state):
     """The texts that a state shows."""
-    return [items.texts[i] for items in layers if isinstance(items, Texts) for i in items.shown(state)]
+    return [items.texts[i] for items in layers if isinstance(items, Texts | Tags) for i in items.shown(state)]
 
 
 def readout(simulation, label, state):

@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import subprocess
@@ -8,6 +9,7 @@ import pytest
 from PIL import Image
 
 import graphsolve
+from graphsolve.cli import simulate, solve
 from tests.simulator.helpers import BAD_PLAN, CORRIDOR, CORRIDOR_PLAN, ROOT
 
 PROBLEM = "nodes 3\nstart-node 0\nsource-node 0\ne 0 1\n"
@@ -49,7 +51,18 @@ def test_an_invalid_plan_is_drawn_and_exits_1(run, tmp_path):
 
 def test_without_a_solution_it_solves_first(run, tmp_path):
     assert run("problem.txt --time-limit 120 -o out.html").returncode == 0
-    assert "Valid, with objective 8" in (tmp_path / "out.html").read_text()
+    assert "Optimal: objective 8, bound 8" in (tmp_path / "out.html").read_text()
+
+
+def test_it_takes_every_option_of_solve(run, tmp_path):
+    flags = [
+        {flag for option in each.params for flag in option.opts} for each in (solve.command, simulate.command)
+    ]
+    assert flags[0] <= flags[1]
+    done = run("problem.txt --initial plan.txt --target-objective 10 --threads 1 --json -o out.html")
+    assert json.loads(done.stdout)["target_reached"]
+    assert f"objective {json.loads(done.stdout)['objective']}, " in (tmp_path / "out.html").read_text()
+    assert "--gap has no effect" in run("problem.txt plan.txt --gap 0.1 -o out.html").stderr
 
 
 def test_an_infeasible_problem_exits_1_and_writes_nothing(run, tmp_path):
@@ -89,3 +102,11 @@ def test_solve_and_verify_never_import_matplotlib(run, line):
 def test_the_python_call_solves_first_or_takes_a_dict():
     assert graphsolve.simulate(CORRIDOR, time_limit=120).steps == 8
     assert graphsolve.simulate(CORRIDOR, {"actions": BAD_PLAN}).verdict.step == 8
+
+
+def test_a_bound_is_shown_only_for_the_problem_that_it_was_proved_for():
+    edges = [("a", "b", 1), ("b", "c", 1)]
+    problem, other = (graphsolve.ShortestPath(each, "a", "c") for each in (edges, [*edges, ("a", "c", 1)]))
+    result = graphsolve.solve(problem)
+    assert graphsolve.simulate(problem, result).scene.verdict == "Optimal: objective 2, bound 2"
+    assert graphsolve.simulate(other, result).scene.verdict == "Valid, with objective 2"

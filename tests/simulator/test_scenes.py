@@ -5,10 +5,12 @@ import pytest
 import graphsolve
 from graphsolve.errors import InputError
 from graphsolve.graphs.graph import Graph
-from graphsolve.scenes import describe, layout, palette, types
+from graphsolve.scenes import all_layers, describe, layout, palette, types
 from graphsolve.scenes.words import figure
 from graphsolve.simulator import simulate
 from graphsolve.simulator.frames import picture
+from graphsolve.simulator.key import key_entries
+from graphsolve.simulator.labelling import LINE_HEIGHT, for_picture
 from graphsolve.tasks.painter import Painter, Plan
 from graphsolve.tasks.registry import TASKS
 from graphsolve.tasks.solutions import NodeSet, Tree
@@ -20,6 +22,7 @@ from tests.simulator.helpers import (
     corridor,
     of_json,
     readout,
+    sites,
     solved,
     words,
 )
@@ -52,7 +55,7 @@ def test_an_invalid_plan_ends_with_its_bad_step_and_the_reason():
     assert simulation.steps == simulation.verdict.step == 8
     reason = "Invalid at step 8: ROOM2 is painted and cannot be entered"
     assert {BAD_PLAN[7], reason} <= set(words(simulation.drawing.panel, 8))
-    assert reason not in words(simulation.drawing.panel, 7)
+    assert reason in words(simulation.drawing.panel, 0)
     assert readout(simulation, "Rooms painted", 8) == "2 of 3"
 
 
@@ -107,6 +110,62 @@ def test_a_readout_ends_at_the_verifiers_objective(task):
     assert figure(problem.evaluate(solution)) in finals
 
 
+@pytest.mark.parametrize("task", TASKS)
+def test_every_mark_and_line_is_in_the_key(task):
+    problem, solution = solved(task)
+    ((key, steps),) = solution.to_json().items()
+    for each in (solution, solution.from_json({key: [*steps, steps[0]]})):
+        simulation = simulate(problem, each)
+        shapes = [layer for layer in all_layers(simulation.scene) if not isinstance(layer, types.Labels)]
+        assert all(layer.legend for layer in shapes)
+        assert set(key_entries(simulation.scene)) <= set(words(simulation.drawing.panel, 0))
+
+
+LINE = [("a", "b"), ("b", "c"), ("c", "d"), ("d", "e")]
+BUDGET = graphsolve.VertexCover(LINE)
+
+
+@pytest.mark.parametrize(
+    ("problem", "solution", "named"),
+    [
+        (graphsolve.IndependentSet(LINE), {"nodes": ["a", "d", "b"]}, "ab"),
+        (graphsolve.VertexCover(LINE), {"nodes": ["b"]}, "cd"),
+        (graphsolve.Coloring(LINE), {"classes": [["a", "c", "d"], ["b", "e"]]}, "cd"),
+        (graphsolve.DominatingSet(LINE), {"nodes": ["a", "c"]}, "e"),
+        (graphsolve.ShortestPath(LINE, "a", "e"), {"path": ["a", "b"]}, "be"),
+        (graphsolve.ShortestPath(LINE, "a", "e"), {"path": ["c"]}, "ac"),
+        (graphsolve.Multicast(LINE, "a", ["c"], 1), {"edges": LINE[:2]}, "c"),
+        (graphsolve.PerishableDelivery(LINE, "a", [("b", "e")], 1), {"walk": list("abbcd")}, "be"),
+        (graphsolve.TSP(LINE, targets=["a", "c"]), {"tour": ["a", "c"], "walk": list("abcb")}, "ab"),
+        (BUDGET.subject_to(BUDGET.node("b") + BUDGET.node("e") <= 0), {"nodes": ["b", "d"]}, "be"),
+        # Numbers in a reason are not nodes.
+        (graphsolve.Multicast([(0, 1, 2), (1, 2, 1), (2, 3, 1)], 0, [1], 0), {"edges": [[0, 1]]}, [1]),
+    ],
+)
+def test_the_nodes_that_the_reason_names_are_marked(problem, solution, named):
+    scene = of_json(problem, **solution).scene
+    assert {problem.graph.names[scene.nearest_node(*point)] for point in scene.faults} == set(named)
+
+
+def test_the_rooms_that_the_reason_names_are_marked():
+    clash = [line.replace("COLOR1", "COLOR2") for line in CORRIDOR_PLAN]
+    for plan, rooms in ((clash, {1, 2}), (CORRIDOR_PLAN[:7], {0})):
+        scene = corridor(plan).scene
+        assert {scene.nearest_node(*point) for point in scene.faults} == rooms
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wide_picture_has_all_of_sixty_names_and_none_overlap(seed):
+    simulation = sites(seed=seed)
+    tags = for_picture(simulation.drawing, smallest=6.5 / 3)
+    assert set(simulation.drawing.tags[0].texts) <= {" ".join(tag.lines).replace("- ", "-") for tag in tags}
+    halves = np.array([(tag.width, LINE_HEIGHT * tag.size * len(tag.lines)) for tag in tags]) / 2
+    centres = np.array([tag.centre() for tag in tags])
+    assert (np.abs(centres[:, None] - centres) < halves[:, None] + halves - 1e-9).all(axis=2).sum() == len(
+        tags
+    )
+
+
 def test_a_tour_closes_with_its_last_step():
     simulation = of_json(graphsolve.TSP(SQUARE), tour=list("abcd"))
     assert [readout(simulation, "Length", state) for state in range(5)] == ["0", "0", "0.1", "0.3", "1.5"]
@@ -122,7 +181,7 @@ def test_a_tree_grows_from_its_root_and_shows_depths():
         "0.3 of 1",
         "0.7 of 1",
     ]
-    assert {"depth 0.3", "depth 0.7"} & set(words(simulation.drawing.map, 2)) == {"depth 0.3"}
+    assert {"depth 0.3", "depth 0.7"} & set(words(simulation.drawing.tags, 2)) == {"depth 0.3"}
 
 
 def test_a_products_clock_runs_while_it_is_carried():

@@ -125,7 +125,7 @@ class MiniGridEnv(WalkEnv):
         scene = super().scene()
         for cell, level in self._markers[1:]:
             style = Style("diamond", _MARKER_COLOURS[min(level, len(_MARKER_COLOURS) - 1)], size=0.8)
-            scene.layers.insert(-1, Marks(np.add(cell, 1), style))
+            scene.layers.insert(-1, Marks(np.add(cell, 1), style, legend=f"goal of level {level}"))
         return scene
 
     def render(self, tile_size: int | None = None) -> Any:
