@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest -n 3 --dist worksteal
 # The tests start thousands of processes, which must not each compile the libraries again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-all lint
+.PHONY: demo test test-all lint docs
 
 demo: .venv/installed
 	$(BIN)/graphsolve warm painter
@@ -24,6 +24,15 @@ lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: .venv/installed-dev
+	rm -rf build/manual
+	mkdir -p build/manual/examples
+	cp -r README.md CHANGELOG.md docs build/manual
+	cp examples/dagger.py build/manual/examples
+	$(BIN)/zensical build --clean --strict >build/docs.log 2>&1 || { cat build/docs.log; exit 1; }
+	@# --strict lets a faulty docstring pass.
+	@! grep "^griffe:" build/docs.log
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "graphsolve needs Python 3.15 or later: make PYTHON=python3.15")'

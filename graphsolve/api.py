@@ -22,7 +22,14 @@ if TYPE_CHECKING:
 def read(path: str | PathLike[str], task: str | None = None, **parameters: Any) -> Problem[Any]:
     """Read a problem in any supported format.
 
-    `task` is needed only where the file does not settle it. `parameters` give or override the task's own.
+    Parameters
+    ----------
+    path
+        A file, or the folder of a GTFS feed.
+    task
+        The task's name, such as `steiner-tree`. It is needed only where the file does not settle it.
+    **parameters
+        They give or override the task's own, as `--set` does.
     """
     return formats.read_problem(path, task, parameters)
 
@@ -70,6 +77,8 @@ def solve[SolutionT: Solution](
 
     Parameters
     ----------
+    problem
+        An instance of a task's class, such as `read` and `generate` return.
     backend
         `auto` combines whatever is best. `ilp`, `cpsat`, `sat`, `asp` or `pddl` does the exact search itself,
         as does an installed back end by its name, or any `Backend`.
@@ -83,6 +92,8 @@ def solve[SolutionT: Solution](
         How many cores to use. The default is all.
     memory_limit
         MB for all solver processes together. The default is 80% of what is free.
+    seed
+        The seed of all random choices.
     planner
         The unified-planning engine of the `pddl` back end. The default is Fast Downward.
     solver_options
@@ -97,6 +108,13 @@ def solve[SolutionT: Solution](
         List this many of the best solutions, as the result's `solutions`.
     on_progress
         Called in the caller's thread with each better solution or bound.
+
+    Examples
+    --------
+    >>> from graphsolve import VertexCover, solve
+    >>> result = solve(VertexCover([(1, 2), (2, 3), (3, 1)]), time_limit=60)
+    >>> result.status, result.objective, result.bound
+    ('optimal', 2, 2)
     """
     from graphsolve.runner.question import Question
     from graphsolve.runner.run import Preparation, run
@@ -129,6 +147,8 @@ def simulate[SolutionT: Solution](
 
     Parameters
     ----------
+    problem
+        What the solution is for.
     solution
         A solution as `verify` takes it, valid or not. Given the result of `solve`, the animation also shows
         its status and bound. By default the problem is solved first.
@@ -152,7 +172,19 @@ def simulate[SolutionT: Solution](
 
 
 def generate(task: str, nodes: int, seed: int = 0, **options: Any) -> Problem[Any]:
-    """Return a random problem of a task, the same one for the same arguments."""
+    """Return a random problem of a task, the same one for the same arguments.
+
+    Parameters
+    ----------
+    task
+        The task's name, such as `tsp`.
+    nodes
+        How many nodes, rooms, cells or stops it has.
+    seed
+        Which of the random problems it is.
+    **options
+        The generator's own, such as `edges` or `distribution`.
+    """
     from graphsolve.graphs.arguments import whole_number
 
     seed = whole_number(seed, "the seed", 0)

@@ -34,6 +34,11 @@ class Adjacency(NamedTuple):
 class Graph:
     """A simple graph on the nodes 0 to `node_count - 1`, held in arrays.
 
+    Self loops are set aside: `looped` holds the nodes that have one, in ascending order. Of parallel edges
+    the lightest is kept. The attributes `tails`, `heads` and `weights` hold what is left, sorted by tail and
+    then head, with `tail < head` unless the graph is directed. `units` holds the same weights exactly, as
+    multiples of `scale.unit`. Treat every array as read-only.
+
     Parameters
     ----------
     nodes
@@ -44,11 +49,6 @@ class Graph:
         One number per edge, 1 by default. Pass `Weights` for numbers that are already in units.
     positions
         One point per node, for drawing.
-
-    Self loops are set aside: `looped` holds the nodes that have one, in ascending order. Of parallel edges
-    the lightest is kept. The attributes `tails`, `heads` and `weights` hold what is left, sorted by tail and
-    then head, with `tail < head` unless the graph is directed. `units` holds the same weights exactly, as
-    multiples of `scale.unit`. Treat every array as read-only.
     """
 
     units: Units

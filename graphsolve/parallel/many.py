@@ -41,6 +41,7 @@ def solve_many[SolutionT: Solution](
     """Solve problems side by side, and yield their results in order.
 
     A problem that fails has the status `error`, with the cause as its `reason`, and the others go on.
+    The arguments that are not listed are those of `solve`, for each problem. No time limit counts compiling.
 
     Parameters
     ----------
@@ -52,8 +53,6 @@ def solve_many[SolutionT: Solution](
         The address of a Dask scheduler to run on.
     progress
         Show a bar, if standard error is a terminal or a notebook.
-
-    The other arguments are those of `solve`, for each problem. A time limit does not count compiling.
     """
     if isinstance(problems, str | bytes) or not isinstance(problems, Iterable):
         raise InputError(f"expected a list or another iterable of problems, not {type(problems).__name__}")

@@ -58,6 +58,25 @@ class Result[SolutionT: Solution]:
     """The end of a run. `status` says what is known, and `stopped_by` why the search ended.
 
     The solution has passed the verifier, and the bound is proved. What is not known is None.
+
+    Attributes
+    ----------
+    status
+        `optimal` or `infeasible`, both proved; `feasible`; or `unknown` if nothing was found.
+    solution
+        The best solution, in the problem's own names.
+    objective
+        Its value, as the verifier computes it.
+    bound
+        No solution is better than this.
+    gap
+        The distance between objective and bound, as a fraction of the larger.
+    found_by
+        The method or back end that gave the solution.
+    bound_by
+        The one that gave the bound, or the proof that there is no solution.
+    trace
+        Every improvement of either.
     """
 
     task: str | None

@@ -41,16 +41,19 @@ def export(
 
     Parameters
     ----------
-    backend, path
+    backend
         `ilp` writes MPS, or LP if the name ends in `.lp`. `cpsat` writes a text protocol buffer, or a binary
         one for `.pb` and `.bin`. `sat` writes WCNF, or CNF without the objective for `.cnf`. `asp` writes a
         program with its facts. `pddl` writes `domain.pddl` and `problem.pddl` into the folder `path`.
+    path
+        Where to write.
     literal
         With `pddl`: the model whose actions are the task's own, where the task has one.
 
     Returns
     -------
-    How the value that a solver reports for the file gives the problem's objective, or None if it does not.
+    CostScale | None
+        How the value that a solver reports for the file gives the problem's objective, if it does.
     """
     solver = find_backend(backend)
     encoding = _exported(problem, solver, literal)

@@ -22,8 +22,24 @@ from graphsolve.tasks.solutions import ColorClasses
 class Coloring(GraphProblem[ColorClasses]):
     """The fewest classes of nodes such that no edge lies inside a class. Each class is one step.
 
-    `colors` gives some nodes a colour from 0. Class `k` is then colour `k`, and the objective is the highest
-    colour in use plus one.
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    colors
+        A colour from 0 for some nodes, by name. Class `k` is then colour `k`, and the objective is the
+        highest colour in use plus one.
+    directed
+        False ignores the directions of a directed graph, which is otherwise refused.
+    **fixings
+        A colouring has none: fixed and forbidden nodes and edges are refused.
+
+    Examples
+    --------
+    >>> from graphsolve import Coloring, solve
+    >>> row = [("a", "b"), ("b", "c")]
+    >>> solve(Coloring(row, colors={"b": 0})).solution.classes
+    [['b'], ['a', 'c']]
     """
 
     task = "coloring"

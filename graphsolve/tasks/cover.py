@@ -56,7 +56,27 @@ class CoverProblem(NodeSetProblem):
 
 
 class DominatingSet(CoverProblem):
-    """The nodes of least total cost such that every other node is a neighbour of one."""
+    """The nodes of least total cost such that every other node is a neighbour of one.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    costs
+        A number for each node: in order, by name, or as the name of a node attribute. The default is 1.
+    directed
+        Whether edges are arcs. By default the graph's own type or shape decides. A chosen node serves the
+        heads of its arcs.
+    **fixings
+        `fixed_nodes` and `forbidden_nodes`: nodes that the solution must hold, and may not hold.
+
+    Examples
+    --------
+    >>> from graphsolve import DominatingSet, solve
+    >>> row = [("a", "b"), ("b", "c")]
+    >>> solve(DominatingSet(row)).served_by
+    {'a': 'b', 'b': 'b', 'c': 'b'}
+    """
 
     task = "dominating-set"
     family = "cover"
@@ -88,7 +108,32 @@ class DominatingSet(CoverProblem):
 
 
 class DistributionCenters(CoverProblem, DistanceLimit):
-    """The centres of least total cost such that every target is within `max_distance` of one."""
+    """The centres of least total cost such that every target is within `max_distance` of one.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    max_distance
+        How far a centre reaches, along shortest paths.
+    costs
+        A number for each node: in order, by name, or as the name of a node attribute. The default is 1.
+    targets
+        The nodes to serve, by default all.
+    weight
+        The edge attribute or column that holds the weights, a function as in networkx, or None for hops.
+    directed
+        Whether edges are arcs. By default the graph's own type or shape decides.
+    **fixings
+        `fixed_nodes` and `forbidden_nodes`: nodes that the solution must hold, and may not hold.
+
+    Examples
+    --------
+    >>> from graphsolve import DistributionCenters, solve
+    >>> roads = [("a", "b", 1), ("b", "c", 2), ("a", "c", 4), ("b", "d", 1)]
+    >>> solve(DistributionCenters(roads, max_distance=2)).solution.nodes
+    ['b']
+    """
 
     task = "distribution-centers"
     family = "cover"

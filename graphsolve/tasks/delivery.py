@@ -37,8 +37,32 @@ class DeliveryState(NamedTuple):
 class PerishableDelivery(GraphProblem[Walk], DistanceLimit):
     """The lightest walk from `source` that takes each product to its drop-off within `max_distance`.
 
-    `products` has one row of pickup and drop-off for each. Staying at a node collects all that waits there,
-    and arriving at a node delivers all that is carried for it.
+    Staying at a node collects all that waits there, and arriving at one delivers all that is carried for it.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    source
+        Where the walk starts.
+    products
+        A pair of pickup and drop-off for each product.
+    max_distance
+        The greatest weight walked between collecting a product and delivering it.
+    weight
+        The edge attribute or column that holds the weights, a function as in networkx, or None for hops.
+    directed
+        Whether edges are arcs. By default the graph's own type or shape decides.
+    **fixings
+        `fixed_nodes`, which the walk must visit, and `forbidden_nodes` and `forbidden_edges`, which it may
+        not use.
+
+    Examples
+    --------
+    >>> from graphsolve import PerishableDelivery, solve
+    >>> roads = [("a", "b", 1), ("b", "c", 2), ("a", "c", 4), ("b", "d", 1)]
+    >>> solve(PerishableDelivery(roads, "a", [("b", "c")], max_distance=2)).solution.walk
+    ['a', 'b', 'b', 'c']
     """
 
     task = "perishable-delivery"

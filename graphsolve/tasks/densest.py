@@ -20,8 +20,26 @@ from graphsolve.tasks.solutions import NodeSet
 class DensestSubgraph(GraphProblem[NodeSet]):
     """At least one and at most `max_nodes` nodes, with the most inner edges per node.
 
-    Objectives are exact fractions. A set need not be connected to be valid, though a connected one is
-    always among the best.
+    Objectives are exact fractions. A set need not be connected to be valid, though a connected one is always
+    among the best.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    max_nodes
+        The most nodes to choose, by default any number.
+    directed
+        False ignores the directions of a directed graph, which is otherwise refused.
+    **fixings
+        `fixed_nodes` and `forbidden_nodes`: nodes that the solution must hold, and may not hold.
+
+    Examples
+    --------
+    >>> from graphsolve import DensestSubgraph, solve
+    >>> row = [("a", "b"), ("b", "c")]
+    >>> solve(DensestSubgraph(row, max_nodes=2)).objective
+    0.5
     """
 
     task = "densest-subgraph"

@@ -41,10 +41,25 @@ def row_fault(row: str, width: int) -> str | None:
 
 
 class Gridworld(NavigationProblem[Path]):
-    """The shortest path between two cells, each given as (x, y) from the top left.
+    """The shortest path between two cells of a grid.
 
-    `rows` holds one string per row, or is an array by row and column that is true where a cell is blocked.
-    With `diagonal`, a diagonal step costs the square root of 2 and needs both cells beside it free.
+    Parameters
+    ----------
+    rows
+        A string for each row, in which `.` is free and `#` blocked, or an array by row and column that is
+        true where a cell is blocked.
+    source
+        The first cell, as (x, y) from the top left.
+    target
+        The last cell.
+    diagonal
+        Whether there are diagonal steps. One costs the square root of 2, and needs both cells beside it free.
+
+    Examples
+    --------
+    >>> from graphsolve import Gridworld, solve
+    >>> solve(Gridworld([".#.", "..."], (0, 0), (2, 0), diagonal=False)).objective
+    4
     """
 
     task = "gridworld"

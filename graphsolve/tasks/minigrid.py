@@ -21,7 +21,27 @@ def move(floor: Floor, x: Any, y: Any, direction: Any, action: Any) -> tuple[Any
 
 
 class MiniGrid(ActionProblem):
-    """The fewest turns and steps from `source` (x, y, direction) to the cell `target`. Walls block a step."""
+    """The fewest turns and steps to a cell of a grid.
+
+    Parameters
+    ----------
+    width
+        The number of columns.
+    height
+        The number of rows.
+    source
+        The start, as (x, y, direction). Directions 0 to 3 are right, down, left and up.
+    target
+        The last cell, as (x, y).
+    walls
+        The cells that block a step.
+
+    Examples
+    --------
+    >>> from graphsolve import MiniGrid, solve
+    >>> solve(MiniGrid(3, 3, source=(0, 0, 0), target=(2, 2))).objective
+    5
+    """
 
     task = "minigrid"
     family = "navigation"

@@ -44,6 +44,19 @@ class Nav2D(ActionProblem):
 
     An action is a pair (a, b) in [-1, 1]: a = -1, -0.5, 0 and 0.5 head for +y, -x, -y and +x, and the step's
     length is 5(b + 1).
+
+    Parameters
+    ----------
+    source
+        The start, as (x, y).
+    target
+        The goal.
+
+    Examples
+    --------
+    >>> from graphsolve import Nav2D, solve
+    >>> solve(Nav2D((0, 0), (0, 45))).objective
+    4
     """
 
     task = "nav2d"

@@ -85,14 +85,57 @@ class PathProblem(GraphProblem[Path]):
 
 
 class ShortestPath(PathProblem):
-    """The lightest path from `source` to `target`."""
+    """The lightest path from `source` to `target`.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    source
+        The first node.
+    target
+        The last node.
+    weight
+        The edge attribute or column that holds the weights, a function as in networkx, or None for hops.
+    directed
+        Whether edges are arcs. By default the graph's own type or shape decides.
+    **fixings
+        `fixed_nodes`, `fixed_edges`, `forbidden_nodes` and `forbidden_edges`: what the solution must hold,
+        and what it may not. An edge is a pair of nodes.
+
+    Examples
+    --------
+    >>> from graphsolve import ShortestPath, solve
+    >>> roads = [("a", "b", 1), ("b", "c", 2), ("a", "c", 4), ("b", "d", 1)]
+    >>> solve(ShortestPath(roads, "a", "c")).solution.path
+    ['a', 'b', 'c']
+    """
 
     task = "shortest-path"
     family = "path"
 
 
 class LongestPath(PathProblem):
-    """The heaviest path from `source` to `target` that repeats no node. An end that is not given is free."""
+    """The heaviest path from `source` to `target` that repeats no node.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    source
+        The first node. By default it is free.
+    target
+        The last node. By default it is free.
+    **options
+        `weight`, `directed`, and fixed and forbidden nodes and edges, as for `ShortestPath`.
+
+    Examples
+    --------
+    >>> from graphsolve import LongestPath, solve
+    >>> roads = [("a", "b", 1), ("b", "c", 2), ("a", "c", 4), ("b", "d", 1)]
+    >>> solve(LongestPath(roads, "a", "d")).solution.path
+    ['a', 'c', 'b', 'd']
+    """
 
     task = "longest-path"
     family = "path"

@@ -10,7 +10,26 @@ from graphsolve.tasks.node_sets import NodeSetProblem, earlier_neighbours
 
 
 class IndependentSet(NodeSetProblem):
-    """The nodes of greatest total cost of which no two are neighbours, and none has a self loop."""
+    """The nodes of greatest total cost of which no two are neighbours, and none has a self loop.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    costs
+        A number for each node: in order, by name, or as the name of a node attribute. The default is 1.
+    directed
+        False ignores the directions of a directed graph, which is otherwise refused.
+    **fixings
+        `fixed_nodes` and `forbidden_nodes`: nodes that the solution must hold, and may not hold.
+
+    Examples
+    --------
+    >>> from graphsolve import IndependentSet, solve
+    >>> row = [("a", "b"), ("b", "c")]
+    >>> solve(IndependentSet(row, costs={"b": 5})).solution.nodes
+    ['b']
+    """
 
     task = "independent-set"
     family = "stable"
@@ -30,7 +49,25 @@ class IndependentSet(NodeSetProblem):
 
 
 class Clique(NodeSetProblem):
-    """The nodes of greatest total cost of which every two are neighbours."""
+    """The nodes of greatest total cost of which every two are neighbours.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    costs
+        A number for each node: in order, by name, or as the name of a node attribute. The default is 1.
+    directed
+        False ignores the directions of a directed graph, which is otherwise refused.
+    **fixings
+        `fixed_nodes` and `forbidden_nodes`: nodes that the solution must hold, and may not hold.
+
+    Examples
+    --------
+    >>> from graphsolve import Clique, solve
+    >>> solve(Clique([("a", "b"), ("b", "c"), ("c", "a"), ("c", "d")])).objective
+    3
+    """
 
     task = "clique"
     family = "stable"
@@ -46,7 +83,26 @@ class Clique(NodeSetProblem):
 
 
 class VertexCover(NodeSetProblem):
-    """The nodes of least total cost that hold an end of every edge, self loops included."""
+    """The nodes of least total cost that hold an end of every edge, self loops included.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    costs
+        A number for each node: in order, by name, or as the name of a node attribute. The default is 1.
+    directed
+        False ignores the directions of a directed graph, which is otherwise refused.
+    **fixings
+        `fixed_nodes` and `forbidden_nodes`: nodes that the solution must hold, and may not hold.
+
+    Examples
+    --------
+    >>> from graphsolve import VertexCover, solve
+    >>> row = [("a", "b"), ("b", "c")]
+    >>> solve(VertexCover(row)).solution.nodes
+    ['b']
+    """
 
     task = "vertex-cover"
     family = "stable"

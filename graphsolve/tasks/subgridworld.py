@@ -48,9 +48,26 @@ class Block:
 
 
 class SubGridWorld(ActionProblem):
-    """The fewest moves from the cell `source` to the cell `target` in a box of `grid_size`.
+    """The fewest moves between two cells of a box.
 
-    `plane` has a zero at the normal axis, and `plane_walls` are cells of the other two axes.
+    Parameters
+    ----------
+    grid_size
+        The number of cells along x, y and z.
+    source
+        The first cell, as (x, y, z).
+    target
+        The last cell.
+    plane
+        Ones for the two axes of the walls' plane, and a zero for the axis through which they run.
+    plane_walls
+        The blocked cells of that plane.
+
+    Examples
+    --------
+    >>> from graphsolve import SubGridWorld, solve
+    >>> solve(SubGridWorld((3, 3, 3), (0, 0, 0), (2, 0, 1), plane_walls=[(1, 0)])).objective
+    5
     """
 
     task = "subgridworld"

@@ -121,14 +121,47 @@ class TourProblem(GraphProblem[Tour]):
 
 
 class TSP(TourProblem):
-    """The lightest cycle through every node once.
+    """The lightest cycle through every node once. Give one of `graph`, `coordinates` and `matrix`.
 
-    Give one of `graph`, `coordinates` (points, with a `metric`) and `matrix` (distances, perhaps asymmetric).
-    An array in place of the graph is taken as distances if it is square, and as points otherwise.
-    So is a list, if it is a square of four rows or more, or comes with a `metric`.
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix. A
+        square array is taken as distances, and any other as points. So is a list, if it is a square of four
+        rows or more, or comes with a `metric`.
+    fixed_edges
+        Pairs of nodes that the tour must join.
+    coordinates
+        Points, in order or by name.
+    metric
+        For points: `euclidean`, the default; `haversine`, for latitude and longitude; or one of TSPLIB's.
+    matrix
+        Distances, perhaps asymmetric. `inf` or None means no link.
+    source
+        The first node, such as a depot.
+    target
+        The last node of a route that does not return. It needs a `source`.
+    open
+        Whether the route ends anywhere, with no way back.
+    targets
+        The only nodes to stop at, or "all". The route takes shortest paths between them, and so may pass a
+        node again.
+    weight
+        The edge attribute or column that holds the weights, a function as in networkx, or None for hops.
+    directed
+        Whether edges are arcs. By default the graph's own type or shape decides.
+    **fixings
+        `forbidden_edges`: pairs that the tour may not join. With `targets`, also `fixed_nodes` and
+        `forbidden_nodes`.
 
-    The tour starts at `source`. With `target` it is a route that ends there, and with `open` one that ends
-    anywhere. With `targets`, which may be "all", it stops only at those and takes shortest paths between.
+    Examples
+    --------
+    >>> from graphsolve import TSP, solve
+    >>> towns = {"a": (0, 0), "b": (3, 0), "c": (3, 4), "d": (0, 4)}
+    >>> solve(TSP(coordinates=towns, metric="EUC_2D")).objective
+    14
+    >>> solve(TSP(coordinates=towns, source="a", open=True)).solution.tour
+    ['a', 'b', 'c', 'd']
     """
 
     task = "tsp"
@@ -322,7 +355,25 @@ class TSP(TourProblem):
 
 
 class HamiltonianCycle(TourProblem):
-    """Any cycle through every node once. Its objective is the number of nodes."""
+    """Any cycle through every node once. Its objective is the number of nodes.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    fixed_edges
+        Pairs of nodes that the cycle must join.
+    directed
+        Whether edges are arcs. By default the graph's own type or shape decides.
+    **fixings
+        `forbidden_edges`: pairs that it may not join.
+
+    Examples
+    --------
+    >>> from graphsolve import HamiltonianCycle, solve
+    >>> solve(HamiltonianCycle([("a", "b"), ("b", "c"), ("c", "a")])).objective
+    3
+    """
 
     task = "hamiltonian-cycle"
     family = "tour"

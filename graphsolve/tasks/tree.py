@@ -150,8 +150,35 @@ class TreeProblem(GraphProblem[Tree]):
 class SteinerTree(TreeProblem):
     """The lightest tree that joins the `targets`, and the `source` if there is one.
 
-    With `prizes`, given as a node set's costs are but 0 by default, the objective adds the prizes of the
-    nodes left out. No target is then needed, and a tree without edges is the one node of greatest prize.
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    targets
+        The nodes to join. With `prizes` there need be none.
+    source
+        One more node to join. On a directed graph it is the root, and is needed.
+    prizes
+        A number for each node, in order, by name, or as the name of a node attribute, and 0 by default. The
+        objective adds the prizes of the nodes left out. With no target, a tree without edges is the node of
+        greatest prize.
+    weight
+        The edge attribute or column that holds the weights, a function as in networkx, or None for hops.
+    directed
+        Whether edges are arcs. By default the graph's own type or shape decides.
+    **fixings
+        `fixed_nodes`, `fixed_edges`, `forbidden_nodes` and `forbidden_edges`: what the solution must hold,
+        and what it may not. An edge is a pair of nodes.
+
+    Examples
+    --------
+    >>> from graphsolve import SteinerTree, solve
+    >>> roads = [("a", "b", 1), ("b", "c", 2), ("a", "c", 4), ("b", "d", 1)]
+    >>> result = solve(SteinerTree(roads, targets=["a", "c"]))
+    >>> result.status, result.objective
+    ('optimal', 3)
+    >>> solve(SteinerTree(roads, targets=["a", "c"], forbidden_nodes=["b"])).solution.edges
+    [('a', 'c')]
     """
 
     task = "steiner-tree"
@@ -251,7 +278,28 @@ class SteinerTree(TreeProblem):
 
 
 class MST(TreeProblem):
-    """The lightest tree on all nodes."""
+    """The lightest tree on all nodes.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    source
+        The root, which a directed graph needs.
+    weight
+        The edge attribute or column that holds the weights, a function as in networkx, or None for hops.
+    directed
+        Whether edges are arcs. By default the graph's own type or shape decides.
+    **fixings
+        `fixed_edges` and `forbidden_edges`: pairs of nodes that the solution must join, and may not join.
+
+    Examples
+    --------
+    >>> from graphsolve import MST, solve
+    >>> roads = [("a", "b", 1), ("b", "c", 2), ("a", "c", 4), ("b", "d", 1)]
+    >>> solve(MST(roads)).objective
+    4
+    """
 
     task = "mst"
     family = "tree"
@@ -279,7 +327,35 @@ class MST(TreeProblem):
 
 
 class Multicast(TreeProblem, DistanceLimit):
-    """The lightest tree from `source` in which no target is deeper than `max_distance`."""
+    """The lightest tree from `source` in which no target is deeper than `max_distance`.
+
+    Parameters
+    ----------
+    graph
+        A networkx graph, a list of `(u, v)` or `(u, v, weight)`, a DataFrame, an array or a sparse matrix.
+    source
+        The root.
+    targets
+        The nodes to reach.
+    max_distance
+        The greatest weight along the tree from the source to a target.
+    weight
+        The edge attribute or column that holds the weights, a function as in networkx, or None for hops.
+    directed
+        Whether edges are arcs. By default the graph's own type or shape decides.
+    **fixings
+        `fixed_nodes`, `fixed_edges`, `forbidden_nodes` and `forbidden_edges`: what the solution must hold,
+        and what it may not. An edge is a pair of nodes.
+
+    Examples
+    --------
+    >>> from graphsolve import Multicast, solve
+    >>> roads = [("a", "b", 1), ("b", "c", 2), ("a", "c", 4), ("b", "d", 1)]
+    >>> solve(Multicast(roads, "a", ["c", "d"], max_distance=3)).objective
+    4
+    >>> solve(Multicast(roads, "a", ["c", "d"], max_distance=2)).status
+    'infeasible'
+    """
 
     task = "multicast"
     family = "tree"

@@ -42,7 +42,9 @@ def test_par2_ipc_and_the_virtual_best_match_the_paper(tmp_path):
         "virtual best": pytest.approx((5, 4, 3, 1, 0, 0, 0, 28 / 5, 3.8, 0)),
     }
     assert report.contradictions == report.caveats == []
-    assert "| ilp | 5 | 4 | 3 | 2 | 1 | 0 | 0 | 9.20 | 3.55 | 16.67% |" in (tmp_path / "report.md").read_text()
+    assert (
+        "| ilp | 5 | 4 | 3 | 2 | 1 | 0 | 0 | 9.20 | 3.55 | 16.67% |" in (tmp_path / "report.md").read_text()
+    )
 
 
 def test_convergence_averages_the_traces():

@@ -41,6 +41,13 @@ class Painter(Problem[Plan]):
         The rooms in which containers can be filled.
     positions
         Where to draw each room, as (x, y) with y pointing down.
+
+    Examples
+    --------
+    >>> from graphsolve import Painter, solve
+    >>> corridor = Painter(rooms=3, edges=[(0, 1), (1, 2)], start=0, sources=[0])
+    >>> solve(corridor).objective
+    8
     """
 
     task = "painter"

@@ -29,9 +29,34 @@ WALK_METRES, WALK_SPEED = 200, 1.3
 class Transit(NavigationProblem[Itinerary]):
     """The earliest arrival within 24 hours, in seconds after `departure`.
 
-    `feed` is a Timetable or its JSON. `source` and `target` are stop ids or names. A name stands for all the
-    stops that bear it, if they lie together, and a station for all its stops. There is at most one walk
-    before, between and after the rides. Times in the methods are seconds after the departure.
+    There is at most one walk before, between and after the rides. Times in the methods are seconds after the
+    departure.
+
+    Parameters
+    ----------
+    feed
+        A timetable from `graphsolve.formats.gtfs.read_feed`, or its JSON.
+    source
+        A stop's id or name. A name stands for all the stops that bear it, if they lie together, and a station
+        for all its stops.
+    target
+        Where to arrive, given likewise.
+    departure
+        The feed's local date and time.
+    transfer_seconds
+        How long a change between the stops of one station takes.
+    walk_metres
+        The longest walk between stops that the feed does not link.
+    walk_speed
+        Metres a second, in a straight line.
+
+    Examples
+    --------
+    >>> from graphsolve import Transit, solve
+    >>> from graphsolve.formats.gtfs import read_feed
+    >>> feed = read_feed("examples/transit")
+    >>> solve(Transit(feed, "Harbour", "Airport", "2030-03-04T07:30")).objective
+    2400
     """
 
     task = "transit"
