@@ -6,8 +6,8 @@ leader line, and then shrinks. The web page gets a placement for each level of z
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterable
+from itertools import groupby, product
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +20,10 @@ from graphsolve.simulator.lettering import text_width, wrapped
 LINE_HEIGHT, LARGEST_ZOOM = 1.2, 256
 # The size of letters in pixels, where there is room.
 _SIZE = 13
+_CELL = 5 * _SIZE
 # In order of preference: on the point, below, above, right, left, and the corners.
-_SIDES = np.array([(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
-_DIRECTIONS = _SIDES / np.maximum(np.hypot(*_SIDES.T), 1)[:, None]
+_SIDES = ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1))
+_DIRECTIONS = [(x / (math.hypot(x, y) or 1), y / (math.hypot(x, y) or 1)) for x, y in _SIDES]
 # The lengths of leader lines, in letters. A short number on a leader would only add to the confusion.
 _LEADERS, _NARROWEST_LED = (1.5, 3, 4.5, 6.5, 9), 2.8
 # How far a mark reaches with its corners and outline, in radii.
@@ -30,7 +31,7 @@ _REACH = 1.3
 _MOST_OBSTACLES, _FEW_TAGS = 20_000, 300
 # The share of a picture that its tags may fill before they all shrink.
 _COMFORTABLE_SHARE = 0.1
-_ZOOMS = [LARGEST_ZOOM * 2 ** (-level / 2) for level in range(21, -1, -1)]
+_ZOOMS = [LARGEST_ZOOM * 2 ** (-level / 2) for level in range(22, -1, -1)]
 
 # Left, top, right and bottom, in pixels.
 _Rectangle = tuple[float, float, float, float]
@@ -57,14 +58,14 @@ class Tag(NamedTuple):
     # The least zoom at which it stands there, and the least at which it no longer does.
     zooms: _Pair = (0, 2 * LARGEST_ZOOM)
 
-    def along(self, distance: float, zoom: float = 1) -> _Pair:
-        """Return the pixel that lies a distance beyond the clearance."""
-        (x, y), (across, down), reach = self.point, self.away, self.clearance.at(zoom) + distance
-        return x * zoom + across * reach, y * zoom + down * reach
+    def along(self, distance: float) -> _Pair:
+        """Return the pixel that lies a distance beyond the clearance, at zoom 1."""
+        (x, y), (across, down), reach = self.point, self.away, self.clearance.at() + distance
+        return x + across * reach, y + down * reach
 
-    def centre(self, zoom: float = 1) -> _Pair:
-        """Return the pixel in the middle of its text."""
-        x, y = self.along(self.leader, zoom)
+    def centre(self) -> _Pair:
+        """Return the pixel in the middle of its text, at zoom 1."""
+        x, y = self.along(self.leader)
         return x + self.offset[0], y + self.offset[1]
 
 
@@ -74,9 +75,10 @@ class _Taken:
     def __init__(self) -> None:
         self._cells: dict[tuple[int, int], list[_Rectangle]] = defaultdict(list)
 
-    def _keys(self, box: _Rectangle) -> Iterator[tuple[int, int]]:
-        left, top, right, bottom = (int(side // (4 * _SIZE)) for side in box)
-        return ((x, y) for x in range(left, right + 1) for y in range(top, bottom + 1))
+    def _keys(self, box: _Rectangle) -> Iterable[tuple[int, int]]:
+        left, top, right, bottom = box
+        columns = range(int(left // _CELL), int(right // _CELL) + 1)
+        return product(columns, range(int(top // _CELL), int(bottom // _CELL) + 1))
 
     def add(self, box: _Rectangle) -> None:
         for key in self._keys(box):
@@ -84,36 +86,41 @@ class _Taken:
 
     def overlaps(self, box: _Rectangle) -> bool:
         left, top, right, bottom = box
-        return any(
-            left < other[2] and other[0] < right and top < other[3] and other[1] < bottom
-            for key in self._keys(box)
-            for other in self._cells.get(key, ())
-        )
+        for key in self._keys(box):
+            for other in self._cells.get(key, ()):
+                if left < other[2] and other[0] < right and top < other[3] and other[1] < bottom:
+                    return True
+        return False
 
 
 class _Wish(NamedTuple):
-    """A tag that is yet to be placed. Its width is in letters, and `sides` are in order of preference."""
+    """A tag that is yet to be placed. Its width and height are in letters, and its best side is first."""
 
     layer: Tags
     row: int
+    point: _Pair
     lines: list[str]
     width: float
+    height: float
     clearance: Scaled
     sides: list[int]
 
-    @property
-    def height(self) -> float:
-        return LINE_HEIGHT * len(self.lines)
-
-    def options(self, size: float, leader: float) -> Iterator[Tag]:
-        layer, row = self.layer, self.row
-        since, until, point = int(layer.since[row]), int(layer.until[row]), tuple(layer.points[row].tolist())
-        width, height = size * self.width, size * self.height
-        for side in self.sides:
-            (across, down), away = _SIDES[side].tolist(), tuple(_DIRECTIONS[side].tolist())
-            look = self.lines, layer.colour, layer.bold, size, width
-            offset = across * width / 2, down * height / 2
-            yield Tag(since, until, point, *look, away, self.clearance, leader, offset)
+    def placed(self, side: int, size: float, leader: float) -> Tag:
+        layer, (across, down) = self.layer, _SIDES[side]
+        return Tag(
+            int(layer.since[self.row]),
+            int(layer.until[self.row]),
+            self.point,
+            self.lines,
+            layer.colour,
+            layer.bold,
+            size,
+            size * self.width,
+            _DIRECTIONS[side],
+            self.clearance,
+            leader,
+            (across * size * self.width / 2, down * size * self.height / 2),
+        )
 
 
 class _Sheet:
@@ -134,32 +141,29 @@ class _Sheet:
         over_marks: bool = False,
     ) -> Tag | None:
         """Take the first side that is free and inside the bounds, if any is."""
-        left, top, right, bottom = bounds
-        for tag in wish.options(size, leader):
-            box = self._text(tag)
-            if box[0] < left or box[1] < top or box[2] > right or box[3] > bottom:
+        x, y, clearance = (
+            wish.point[0] * self._zoom,
+            wish.point[1] * self._zoom,
+            wish.clearance.at(self._zoom),
+        )
+        width, height = size * wish.width, size * wish.height
+        for side in wish.sides:
+            (across, down), (away_x, away_y) = _SIDES[side], _DIRECTIONS[side]
+            left = x + away_x * (clearance + leader) + (across - 1) * width / 2
+            top = y + away_y * (clearance + leader) + (down - 1) * height / 2
+            box = left, top, left + width, top + height
+            if left < bounds[0] or top < bounds[1] or box[2] > bounds[2] or box[3] > bounds[3]:
                 continue
             if self._tags.overlaps(box) or (not over_marks and self._marks.overlaps(box)):
                 continue
-            if not any(map(self._tags.overlaps, self._leader(tag))):
-                for taken in (box, *self._leader(tag)):
+            # A leader takes dots along its way, too close for a tag to fit between them.
+            reaches = [clearance + step * size for step in range(math.ceil(leader / size))]
+            dots = [(x + away_x * reach, y + away_y * reach) * 2 for reach in reaches]
+            if not any(map(self._tags.overlaps, dots)):
+                for taken in (box, *dots):
                     self._tags.add(taken)
-                return tag
+                return wish.placed(side, size, leader)
         return None
-
-    def _text(self, tag: Tag) -> _Rectangle:
-        (x, y), across, down = (
-            tag.centre(self._zoom),
-            tag.width / 2,
-            LINE_HEIGHT * tag.size * len(tag.lines) / 2,
-        )
-        return x - across, y - down, x + across, y + down
-
-    def _leader(self, tag: Tag) -> Iterator[_Rectangle]:
-        """Yield dots along a leader, too close for a tag to fit between them."""
-        for step in range(math.ceil(tag.leader / tag.size)):
-            x, y = tag.along(step * tag.size, self._zoom)
-            yield x - 0.2, y - 0.2, x + 0.2, y + 0.2
 
 
 class _Marks:
@@ -211,7 +215,7 @@ def _side_orders(points: Points, drawing: Drawing) -> list[list[int]]:
             for here, there in ((lines.points, lines.heads), (lines.heads, lines.points)):
                 rows, found = _rows_in(places, here)
                 spans = (there - here)[found]
-                cosines = spans @ _DIRECTIONS.T / np.maximum(np.hypot(*spans.T), 1e-9)[:, None]
+                cosines = spans @ np.transpose(_DIRECTIONS) / np.maximum(np.hypot(*spans.T), 1e-9)[:, None]
                 np.add.at(penalties, rows, lines.width.most * np.maximum(cosines, 0) ** 4)
     return list((penalties[rows_of_points, 1:].argsort(axis=1) + 1).tolist())
 
@@ -222,7 +226,8 @@ def _wishes(layer: Tags, drawing: Drawing, marks: _Marks) -> list[_Wish]:
     for row, (text, clearance, sides) in enumerate(facts):
         lines = [text] if layer.centred else wrapped(text)
         width = max(text_width(line, layer.bold) for line in lines) + 0.3
-        wishes.append(_Wish(layer, row, lines, width, clearance, [0, *sides] if layer.centred else sides))
+        point, order = tuple(layer.points[row].tolist()), [0, *sides] if layer.centred else sides
+        wishes.append(_Wish(layer, row, point, lines, width, LINE_HEIGHT * len(lines), clearance, order))
     return wishes
 
 
@@ -278,7 +283,7 @@ def for_page(drawing: Drawing, frame: Box) -> list[Tag]:
     marks = _Marks(drawing)
     wishes = [wish for layer in _by_priority(drawing, marks) for wish in layer]
     levels: list[tuple[float, list[Tag | None]]] = []
-    for zoom in _ZOOMS:
+    for zoom in _ZOOMS[:: 1 if len(wishes) <= _FEW_TAGS else 2]:
         levels.append((zoom, _level(wishes, marks, zoom, _rectangle(frame, zoom, drawing.margin.at(zoom)))))
         if zoom > 1 and all(levels[-1][1]):
             break
@@ -293,7 +298,7 @@ def for_page(drawing: Drawing, frame: Box) -> list[Tag]:
 
 
 def _level(wishes: list[_Wish], marks: _Marks, zoom: float, bounds: _Rectangle) -> list[Tag | None]:
-    crowded = len(wishes) > _FEW_TAGS and _share(wishes, _SIZE, bounds) > 1
+    crowded = len(wishes) > _FEW_TAGS and _share(wishes, _SIZE, bounds) > 0.5
     if crowded and not wishes[0].layer.urgent:
         return [None] * len(wishes)
     sheet = _Sheet(marks, zoom)
