@@ -33,6 +33,7 @@ docs: .venv/installed-dev
 	$(BIN)/zensical build --clean --strict >build/docs.log 2>&1 || { cat build/docs.log; exit 1; }
 	@# --strict lets a faulty docstring pass.
 	@! grep "^griffe:" build/docs.log
+	@echo "To read it: python -m http.server -b 127.0.0.1 -d build/site"
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "graphsolve needs Python 3.15 or later: make PYTHON=python3.15")'

@@ -66,6 +66,8 @@ def small() -> bool:
             result, optimum = graphsolve.solve(problem, backend=backend, pure=True), record["optimum"]
             right = result.status == ("infeasible" if optimum is None else "optimal")
             right = right and math.isclose(result.objective or 0, optimum or 0, abs_tol=1e-4)
+            if not right:
+                print(f"{problem.task} on {backend} should give {optimum}: {result}", file=sys.stderr)
             runs[problem.task][backend].append((right, result.seconds))
     print_table(["task", *SOLVERS], [[task, *map(_summary, each.values())] for task, each in runs.items()])
     return all(right for each in runs.values() for outcomes in each.values() for right, _ in outcomes)

@@ -46,7 +46,7 @@ def compare(nodes: int, form: str) -> None:
         ),
         "mst": (
             lambda: minimum_spanning_tree(matrix()).sum(),
-            lambda: graphsolve.solve(graphsolve.MST(given)).objective,
+            lambda: graphsolve.solve(graphsolve.MST(given, directed=False)).objective,
         ),
     }
     for task, works in contests.items():

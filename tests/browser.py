@@ -1,8 +1,10 @@
-"""A real browser for tests of HTML pages: `from tests.browser import browser, open_page, screen`."""
+"""A real browser for tests of HTML pages: `from tests.browser import browser, open_page, screen, windows`."""
 
 import os
 import shutil
+from functools import cache
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -34,36 +36,50 @@ def screen(request):
     return request.param
 
 
+@pytest.fixture(scope="module")
+def windows(browser):
+    """A function that gives the one window of a screen, as opening another takes longer than most tests."""
+
+    @cache
+    def window(screen, script):
+        page = browser.new_context(**SCREENS[screen], offline=True).new_page()
+        page.set_default_timeout(60_000)
+        page.add_init_script(script)
+        return page
+
+    return window
+
+
 @pytest.fixture
-def open_page(browser, screen):
+def open_page(windows, screen):
     """A function that opens a file. The test fails on a script error, a dialog or any other request."""
-    context = browser.new_context(**SCREENS[screen], offline=True)
-    context.set_default_timeout(60_000)
     faults = []
 
-    def open_file(path, script=None, folder=None):
-        address = Path(path).resolve().as_uri()
+    def dismiss(dialog):
+        faults.append(f"dialog: {dialog.message}")
+        dialog.dismiss()
 
-        allowed = ("data:", "blob:", folder.resolve().as_uri() if folder else address)
+    listeners = {
+        "request": lambda request: request.url.startswith(tuple(allowed)) or faults.append(request.url),
+        "dialog": dismiss,
+        "pageerror": lambda error: faults.append(str(error)),
+        "console": lambda message: message.type == "error" and faults.append(message.text),
+    }
+    allowed, pages = ["data:", "blob:"], set()
 
-        def check_request(request):
-            if not request.url.startswith(allowed):
-                faults.append(f"request for {request.url}")
-
-        def dismiss(dialog):
-            faults.append(f"dialog: {dialog.message}")
-            dialog.dismiss()
-
-        page = context.new_page()
-        page.on("request", check_request)
-        page.on("dialog", dismiss)
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        if script:
-            page.add_init_script(script)
-        page.goto(address)
+    def open_file(path, script=";"):
+        page = windows(screen, script)
+        if page not in pages:
+            pages.add(page)
+            for event, listener in listeners.items():
+                page.on(event, listener)
+        allowed.append(Path(path).resolve().as_uri())
+        # A page that is only reloaded may keep what was typed into it.
+        page.goto(f"{allowed[-1]}?{uuid4()}")
         return page
 
     yield open_file
-    context.close()
+    for page in pages:
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
     assert not faults

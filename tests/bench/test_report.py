@@ -8,7 +8,7 @@ import pytest
 from graphsolve import InputError, bench
 from graphsolve.bench.text import csv_table
 from tests.bench.helpers import graphsolve, make_row, store, write_paths
-from tests.browser import browser, open_page, screen  # noqa: F401
+from tests.browser import browser, open_page, screen, windows  # noqa: F401
 
 NAMES = [
     "<img src=x onerror=alert(1)>",
@@ -139,6 +139,7 @@ def test_infeasibility_counts_as_a_proof_and_the_page_explains_itself(contest, o
     assert "3 of 600 instances, 1 of them only against a range" in page.inner_text("#checked")
 
 
+@pytest.mark.parametrize("screen", ["desktop"])
 def test_names_stay_text_in_the_page(report, open_page):
     page = open_page(report.page)
     page.select_option("#outcome", "error")

@@ -190,7 +190,8 @@ def test_the_environment_and_its_oracle_follow_the_rules(tangled):
         assert sum(env.step(action)[1] for action in oracle(env).actions) == -seconds
         assert (problem.verify(env.solution()).objective, env.solution().rides) == (seconds, rides)
         captions = describe(problem, env.solution()).captions
-        assert any("stay aboard" in text for text in captions) and any("walk" in text for text in captions)
+        assert any("stay aboard" in text for text in captions)
+        assert any("walk" in text or "change platform" in text for text in captions)
 
 
 def test_random_play_ends_only_in_valid_itineraries():

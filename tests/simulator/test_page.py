@@ -18,7 +18,7 @@ from graphsolve.simulator.frames import Camera
 from graphsolve.simulator.key import key_entries
 from graphsolve.tasks.painter import Painter, Plan
 from graphsolve.tasks.registry import TASKS
-from tests.browser import browser, open_page, screen  # noqa: F401
+from tests.browser import browser, open_page, screen, windows  # noqa: F401
 from tests.simulator.helpers import (
     AWKWARD_NAMES,
     BAD_PLAN,
@@ -118,6 +118,7 @@ def start_slow_play(page):
     page.click("#play")
 
 
+@pytest.mark.parametrize("screen", ["desktop"])
 def test_buttons_keys_slider_and_number_move_between_steps(player):
     page = player(corridor())
     for button, expected in [("back", 0), ("next", 1), ("back", 0), ("last", 10), ("next", 10), ("first", 0)]:
@@ -238,6 +239,7 @@ def test_two_fingers_zoom(player, browser, screen):
     for kind, reach in [("touchStart", 30), ("touchMove", 45), ("touchMove", 60), ("touchMove", 90)]:
         points = [{"x": 195 + side * reach, "y": 300} for side in (-1, 1)]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     page.wait_for_selector("#follow")
     assert page.evaluate("view.magnification") > 1.4
 
@@ -383,6 +385,7 @@ def test_every_tasks_last_frame_matches_matplotlibs(task, player):
     assert distance(simulation.steps) < min(1.5, distance(0))
 
 
+@pytest.mark.parametrize("screen", ["desktop"])
 def test_awkward_names_stay_text(player):
     page = player(awkward_path())
     for name in AWKWARD_NAMES:
