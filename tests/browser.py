@@ -76,6 +76,7 @@ def open_page(windows, screen):
         allowed.append(Path(path).resolve().as_uri())
         # A page that is only reloaded may keep what was typed into it.
         page.goto(f"{allowed[-1]}?{uuid4()}")
+        page.bring_to_front()
         return page
 
     yield open_file

@@ -37,7 +37,7 @@ def test_the_search_finds_a_model_whose_formulas_are_typeset(address, browser, s
     page.on("request", lambda request: requests.append(request.url))
     page.goto(f"{address}/docs/reference.html", wait_until="networkidle")
     assert "The nodes to join" in page.inner_text("article")
-    page.locator(".md-search__button, .md-header__button[for=__search]").filter(visible=True).click()
+    page.get_by_role("button", name="Search").first.click()
     page.get_by_role("combobox").fill("pricing problem")
     page.locator("a[href*='painter.html'][href$='#the-pricing-problem']").first.click()
     expect(page.locator("h1")).to_contain_text("The painter")

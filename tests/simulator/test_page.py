@@ -131,7 +131,9 @@ def test_buttons_keys_slider_and_number_move_between_steps(player):
     assert page.inner_text("#caption") == CORRIDOR_PLAN[4]
     assert page.locator("#readouts b").all_inner_texts() == ["1 of 3", "empty", "COLOR1"]
     for typed, expected in [("3", 3), ("99", 10), ("", 0)]:
-        page.fill("#step", typed)
+        page.click("#step")
+        page.keyboard.press("Delete")
+        page.keyboard.type(typed)
         page.press("#step", "Enter")
         assert step(page) == expected
 

@@ -127,11 +127,9 @@ element("slider").addEventListener("input", (event) => goTo(event.target.value))
 element("step").addEventListener("change", (event) => goTo(event.target.value));
 element("step").addEventListener("keydown", (event) => event.key === "Enter" && goTo(event.target.value));
 // Playing would overwrite what is being typed.
-element("step").addEventListener("beforeinput", pause);
-element("step").addEventListener("focus", (event) => {
-  pause();
-  event.target.select();
-});
+for (const type of ["focus", "beforeinput"]) element("step").addEventListener(type, pause);
+// What is typed next replaces the number.
+element("step").addEventListener("click", (event) => event.target.select());
 
 const usualSpeed = Number(drawing.stepsPerSecond.toPrecision(2));
 const speeds = new Set([1, 2.5, 10, 40, usualSpeed, 4 * usualSpeed].sort((a, b) => a - b));
