@@ -1,8 +1,10 @@
 """Choosing a planner, and what planners leave behind."""
 
 import random
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -21,7 +23,9 @@ import graphsolve
 from graphsolve import Painter, UnsupportedError, solvers
 from graphsolve.backends import PDDL
 from graphsolve.encodings import Request, encode
+from graphsolve.encodings.base import Step
 from graphsolve.solvers import installed
+from graphsolve.solvers.pddl.task import WrittenTask
 from tests.painter.reference import optimum, small_problem
 from tests.solvers.test_painter import new_search, solved
 
@@ -109,3 +113,19 @@ def test_a_stopped_planner_leaves_no_process_or_file(tmp_path, monkeypatch):
     _, alive = psutil.wait_procs(planners, timeout=10)
     assert not [process for process in alive if process.status() != psutil.STATUS_ZOMBIE]
     assert not list(tmp_path.iterdir())
+
+
+def test_two_searches_may_offer_their_plans_at_once(tmp_path):
+    """LAMA and A* share one unified-planning environment, whose walkers are not safe in threads."""
+    problem = graphsolve.ShortestPath([(node, node + 1, node + 1) for node in range(30)], 0, 30)
+    task = WrittenTask(problem.planning_model(Request(PDDL)), tmp_path)
+    steps, costs = [Step("move", (f"n{node}", f"n{node + 1}")) for node in range(30)], []
+    report = SimpleNamespace(found=lambda solution, cost: costs.append(cost))
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(lambda _: task.offer(steps, report), range(40)))
+    finally:
+        sys.setswitchinterval(usual)
+    assert costs == [465] * 40

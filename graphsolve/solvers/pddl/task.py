@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 from unified_planning.io import PDDLWriter
@@ -54,6 +55,8 @@ class WrittenTask:
 
     def __init__(self, encoding: PlanningEncoding[Any], folder: Path) -> None:
         self.encoding, self.folder = encoding, folder
+        # LAMA and A* find plans side by side, and unified-planning's walkers are not safe in threads.
+        self._lock = Lock()
         self._writer = PDDLWriter(_Outline(encoding.task))
         self._writer.write_domain(str(folder / DOMAIN))
         head, opening, rest = self._writer.get_problem().partition("(:init")
@@ -71,7 +74,9 @@ class WrittenTask:
 
     def offer(self, steps: Sequence[Step], report: Report) -> None:
         """Report a plan, at the cost that the model gives it."""
-        report.found(self.encoding.decode(steps), self._cost(steps))
+        with self._lock:
+            cost = self._cost(steps)
+        report.found(self.encoding.decode(steps), cost)
 
     def _cost(self, steps: Sequence[Step]) -> int:
         task = self.encoding.task
