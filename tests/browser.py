@@ -31,8 +31,9 @@ def browser():
         program.close()
 
 
-@pytest.fixture(params=SCREENS)
+@pytest.fixture(params=["phone", pytest.param("desktop", marks=pytest.mark.slow)])
 def screen(request):
+    """The smaller screen is the harder case, and is always tried."""
     return request.param
 
 

@@ -23,7 +23,7 @@ from tests.searching import new_search, solved
 ONCE_WRONG = [25, 49, 53, 206, 289, 400, 441, 1029, 1555]
 
 
-@pytest.mark.parametrize("first_seed", range(0, 100, 50))
+@pytest.mark.parametrize("first_seed", [0, pytest.param(50, marks=pytest.mark.slow)])
 def test_a_slice_of_the_precision_run_has_no_false_claim(first_seed):
     assert not [fault for _, fault in map(precision.judge, precision.cases(50, first_seed)) if fault]
 

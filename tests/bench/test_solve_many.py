@@ -42,6 +42,7 @@ def test_results_come_in_order_and_a_failure_costs_only_its_own():
     assert [result.objective for result in results[6:]] == [gs.solve(problem).objective for problem in PATHS]
 
 
+@pytest.mark.slow
 def test_a_crash_among_quick_problems_that_travel_together_costs_only_its_own():
     problems = [*PATHS * 10, Crashes([(0, 1)], 0, 1), *PATHS]
     statuses = [result.status for result in gs.solve_many(problems, jobs=1)]

@@ -63,6 +63,7 @@ def test_variants_from_an_installed_package_are_named_in_the_report_and_resume(s
     assert not plain.keys() & {"variant", "solver_options", "without"}
 
 
+@pytest.mark.slow
 def test_a_batch_takes_a_back_end_object_and_knows_an_option_however_it_is_typed(tmp_path):
     file, settings = tmp_path / "a.json", {"pure": True, "threads": 1, "time_limit": 100}
     file.write_text(PROBLEM)

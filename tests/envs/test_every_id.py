@@ -137,6 +137,7 @@ def test_sync_and_async_vectors_agree(name):
         ("subgridworld-v0", {"grid_size": (3, 2, 3), "plane": (1, 0, 1), "max_steps": 9, "hardmode": True}),
     ],
 )
+@pytest.mark.sampled
 def test_each_agent_of_a_native_vector_steps_like_a_single_environment(name, arguments):
     envs, single = gymnasium.make_vec(name, 3, **arguments), gymnasium.make(name, **arguments).unwrapped
     assert isinstance(envs.rules, WalkEnv)

@@ -119,6 +119,7 @@ def test_a_cluttered_map_is_searched_cell_by_cell():
 
 @pytest.mark.parametrize("pure", [False, True])
 @pytest.mark.parametrize("backend", ["ilp", "cpsat", "sat", "asp", "pddl"])
+@pytest.mark.sampled
 def test_every_back_end_proves_the_optimum(backend, pure):
     # A planner takes seconds to start, and sees the same kind of graph for every task.
     for seed, case in enumerate(CASES[pure : pure + 1] if backend == "pddl" else CASES):

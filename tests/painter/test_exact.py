@@ -103,10 +103,10 @@ def prove_each(cases, fired):
     return seen
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
-def test_every_shape_is_proved_at_the_exhaustive_optimum(seed, fired):
-    seen = prove_each(((problem, optimum(problem)) for problem in small_problems(350, 10, seed)), fired)
-    assert min(seen[rule] for rule in ("cluster", "odd set", "enumeration", "replaceable")) >= 24
+@pytest.mark.parametrize(("seed", "count"), [(0, 150), pytest.param(1, 550, marks=pytest.mark.slow)])
+def test_every_shape_is_proved_at_the_exhaustive_optimum(seed, count, fired):
+    seen = prove_each(((problem, optimum(problem)) for problem in small_problems(count, 10, seed)), fired)
+    assert min(seen[rule] for rule in ("cluster", "odd set", "enumeration", "replaceable")) >= count / 15
 
 
 @pytest.mark.parametrize("backend", ["ilp", "cpsat", "sat"])

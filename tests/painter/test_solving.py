@@ -82,6 +82,7 @@ def test_every_walk_of_the_annealer_is_a_plan_and_most_are_shortest():
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.sampled
 def test_every_walk_of_successive_halving_is_a_plan_with_or_without_lp_guidance(shape):
     problem = next(filter(walks.quick_colouring, (small_problem(seed, 40, shape) for seed in range(99))))
     first, annealer = Districts(problem).first_walk(), Annealer(whole_area(problem), 0)

@@ -47,6 +47,7 @@ def test_root_bound_and_nodes_to_a_proof(
     assert bound_at_node[0] >= root_bound and len(bound_at_node) <= most_nodes
 
 
+@pytest.mark.slow
 def test_the_work_of_pricing_grows_with_the_rooms_and_the_bound_leaves_the_depths_behind():
     work = []
     for rooms in (700, 2800):
@@ -59,6 +60,7 @@ def test_the_work_of_pricing_grows_with_the_rooms_and_the_bound_leaves_the_depth
     assert work[1] < 7 * work[0]
 
 
+@pytest.mark.slow
 def test_plan_lengths_after_so_many_steps_of_annealing():
     """The first plan has 649 actions, and the shortest 561. Two steps are the fresh starts alone."""
     problem, early, late = Painter.generate(120, 1, sources=14, density=0.2), 0, 0

@@ -68,6 +68,7 @@ def test_strong_branching_keeps_the_tree_small(free_shares):
     assert 0 < len(free_shares) < 320
 
 
+@pytest.mark.slow
 def test_reduced_cost_fixing_leaves_few_variables_free(free_shares):
     # About 0.45, and 0.98 without it.
     assert np.mean(free_shares) < 0.7

@@ -86,6 +86,7 @@ def test_one_seed_and_one_thread_give_one_answer_in_new_and_used_processes(way):
 
 
 @pytest.mark.parametrize("way", WAYS[1:], ids=SOLVERS)
+@pytest.mark.sampled
 def test_a_limit_that_passes_while_encoding_or_grounding_gives_unknown(way):
     # The planner takes, and quickly solves, far larger problems than the others.
     rooms = 2000 if "pddl" in str(way) else 110
@@ -95,6 +96,7 @@ def test_a_limit_that_passes_while_encoding_or_grounding_gives_unknown(way):
 
 
 @pytest.mark.parametrize("backend", ["auto", *SOLVERS])
+@pytest.mark.sampled
 def test_a_timeout_returns_the_solution_in_hand(backend):
     problem = graphsolve.generate("painter", 250, 1)
     result = graphsolve.solve(problem, backend, time_limit=1, threads=1)

@@ -64,6 +64,7 @@ def test_node_names_are_data(task, backend):
 @pytest.mark.parametrize(
     "task", [task for task in TASKS if task not in ("densest-subgraph", "distribution-centers")]
 )
+@pytest.mark.sampled
 def test_an_empty_graph_scores_nothing(task, backend):
     assert_proves(solved(problem_type(task)(Graph(0)), backend=backend, pure=backend != "auto"), 0)
 
@@ -71,6 +72,7 @@ def test_an_empty_graph_scores_nothing(task, backend):
 @pytest.mark.parametrize("backend", ["auto", *CASES])
 @pytest.mark.parametrize("task", ["independent-set", "vertex-cover", "clique", "dominating-set"])
 @pytest.mark.parametrize("kind", ["floats", "huge"])
+@pytest.mark.sampled
 def test_costs_that_a_back_end_must_round_give_a_valid_bound(task, backend, kind):
     rng = np.random.default_rng(3)
     costs = rng.random(8) + 0.5 if kind == "floats" else rng.integers(3 * 10**9, 9 * 10**9, 8)

@@ -79,6 +79,7 @@ def test_without_a_display_it_says_what_to_do(run):
     assert "Write a file instead: -o plan.html" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_progress_bar(run):
     screen, terminal = pty.openpty()
     assert run("problem.txt bad.txt --width 160 -o out.gif", stderr=terminal).returncode == 1

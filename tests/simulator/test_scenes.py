@@ -111,6 +111,7 @@ def test_a_readout_ends_at_the_verifiers_objective(task):
 
 
 @pytest.mark.parametrize("task", TASKS)
+@pytest.mark.sampled
 def test_every_mark_and_line_is_in_the_key(task):
     problem, solution = solved(task)
     ((key, steps),) = solution.to_json().items()
@@ -245,6 +246,7 @@ def test_degenerate_problems_stay_on_the_page(problem, solution):
     ],
     ids=str,
 )
+@pytest.mark.sampled
 def test_layouts_keep_nodes_apart_and_neighbours_near(graph):
     tails, heads = np.array(nx.convert_node_labels_to_integers(graph).edges).T
     points = layout.arrange(len(graph), tails, heads)
