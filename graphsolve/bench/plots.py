@@ -17,10 +17,9 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from numpy.typing import NDArray
 
 from graphsolve.bench.comparison import Comparison
-from graphsolve.bench.scores import Attempt, quality
+from graphsolve.bench.scores import VIRTUAL_BEST, Attempt, quality
 from graphsolve.scenes import palette
 
-VIRTUAL_BEST = "virtual best"
 _HUES = (palette.BLUE, palette.ORANGE, palette.GREEN, palette.RED, palette.PINK, palette.SKY)
 _DASHES = ("-", "--", "-.")
 _SHORTEST_SECONDS = 0.001

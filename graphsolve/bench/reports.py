@@ -14,7 +14,15 @@ from graphsolve.bench.batch import require_listed
 from graphsolve.bench.comparison import Comparison
 from graphsolve.bench.optima import Known, Optima
 from graphsolve.bench.runs import Row
-from graphsolve.bench.scores import FAILURES, OUTCOMES, Attempt, Summary, summarise, virtual_best
+from graphsolve.bench.scores import (
+    FAILURES,
+    OUTCOMES,
+    VIRTUAL_BEST,
+    Attempt,
+    Summary,
+    summarise,
+    virtual_best,
+)
 from graphsolve.bench.store import load, load_known
 from graphsolve.bench.text import (
     cell_text,
@@ -36,7 +44,7 @@ _TERMS = {
     "PAR2": "Mean seconds to a proof. A run without one counts twice its time limit. Lower is better.",
     "IPC": "The sum of each objective's ratio to the best one in these runs or the table of optima.",
     "gap": "The mean distance from objective to bound, over the runs that have both.",
-    "virtual best": (
+    VIRTUAL_BEST: (
         "Not a solver, but the best run on each instance: the fastest proof, or else the best solution. "
         "Its lead over a configuration is the most that choosing for each instance could gain."
     ),
@@ -75,7 +83,7 @@ def report(
     comparison = Comparison(rows, _known(distinct, [row for part in rows.values() for row in part], optima))
     groups = dict(comparison.attempts)
     if len(groups) > 1:
-        groups[plots.VIRTUAL_BEST] = [virtual_best(case.attempts.values()) for case in comparison.cases]
+        groups[VIRTUAL_BEST] = [virtual_best(case.attempts.values()) for case in comparison.cases]
     target = distinct[0] if out is None else Path(out)
     summaries = {label: summarise(attempts) for label, attempts in groups.items()}
     result = BatchReport(
@@ -107,9 +115,7 @@ def _known(folders: list[Path], rows: list[Row], optima: FilePath | None) -> dic
 
 
 def _terms(result: BatchReport) -> dict[str, str]:
-    return {
-        term: text for term, text in _TERMS.items() if term != "virtual best" or len(result.summaries) > 1
-    }
+    return {term: text for term, text in _TERMS.items() if term != VIRTUAL_BEST or term in result.summaries}
 
 
 def _markdown(result: BatchReport, comparison: Comparison, by_task: tables.Table) -> str:

@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 from graphsolve.bench.runs import Row
 
-# How a run can end. All but the first three are failures.
-OUTCOMES = (
-    "optimal",
-    "infeasible",
-    "within the gap",
+VIRTUAL_BEST = "virtual best"
+FAILURES = (
     "timeout with a solution",
     "timeout without a solution",
     "gave up",
@@ -19,7 +16,8 @@ OUTCOMES = (
     "error",
     "wrong",
 )
-FAILURES = OUTCOMES[3:]
+# Every way in which a run can end.
+OUTCOMES = ("optimal", "infeasible", "within the gap", *FAILURES)
 _ENDINGS = {
     "gap": "within the gap",
     "gave_up": "gave up",

@@ -131,6 +131,7 @@ def _carried(container: int, contents: NDArray[np.int64]) -> list[Carried]:
     changes = np.flatnonzero(np.diff(contents, prepend=-1))
     ends = np.append(changes[1:], FOREVER)
     layers = []
+    # The empty one comes first, as the key shows the first.
     for content in range(_EMPTY, -1, -1):
         held = contents[changes] == content
         style = _half(container, content)

@@ -58,7 +58,7 @@ def transit_scene(problem: Transit, solution: Itinerary, verdict: Verdict) -> Sc
         Carried(palette.WALKER, legend="traveller"),
         Labels(
             points[named],
-            [_name(feed, stop) for stop in named],
+            [feed.name_of(stop) for stop in named],
             palette.INK,
             "beside",
             bold=True,
@@ -71,7 +71,7 @@ def transit_scene(problem: Transit, solution: Itinerary, verdict: Verdict) -> Sc
         Readout("Rides", [str(Itinerary(legs[:count]).rides) for count in range(len(ends))]),
     ]
     subtitle = f"{counted(len(served), 'stop')}, {problem.departure:%Y-%m-%d}"
-    captions = [f"Start at {_name(feed, source)}", *(_caption(feed, leg) for leg in legs)]
+    captions = [f"Start at {feed.name_of(source)}", *(_caption(feed, leg) for leg in legs)]
     drawn = Scene("Transit", subtitle, captions, layers, readouts)
     drawn.track, focus = points[stops], np.concatenate(journey)
     drawn.focus, spacing, extent = focus, layout.spacing_of(points[served]), np.ptp(focus, axis=0).max()
@@ -87,10 +87,6 @@ def transit_scene(problem: Transit, solution: Itinerary, verdict: Verdict) -> Sc
     return drawn
 
 
-def _name(feed: Timetable, stop: int) -> str:
-    return str(feed.stop_names[stop] or feed.stop_ids[stop])
-
-
 def _changes_platform(feed: Timetable, leg: Leg) -> bool:
     """Tell whether a leg is a walk within one station."""
     if leg.trip is not None or not {leg.start, leg.end} <= feed.stop_numbers.keys():
@@ -99,7 +95,7 @@ def _changes_platform(feed: Timetable, leg: Leg) -> bool:
 
 
 def _caption(feed: Timetable, leg: Leg) -> str:
-    end = _name(feed, feed.stop_numbers[leg.end]) if leg.end in feed.stop_numbers else leg.end
+    end = feed.name_of(feed.stop_numbers[leg.end]) if leg.end in feed.stop_numbers else leg.end
     if _changes_platform(feed, leg):
         return f"At {leg.departure:%H:%M} change platform at {end}"
     verb = "stay aboard as" if leg.in_seat else "take"

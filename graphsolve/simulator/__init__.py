@@ -51,10 +51,9 @@ class Simulation:
 
     def __init__(self, problem: Problem[Any], solution: Solution, result: Result[Any] | None = None) -> None:
         self.verdict: Verdict = problem.verify(solution)
-        self.result = result
         self.scene = describe(problem, solution)
         if result is not None and self.verdict:
-            self.scene.verdict = _standing(result)
+            self.scene.verdict = _status_line(result)
         self.drawing = compose(self.scene)
 
     @property
@@ -129,12 +128,15 @@ class Simulation:
         return f"<Simulation of {self.steps} steps, {self.verdict}>"
 
 
-def _standing(result: Result[Any]) -> str:
+def _status_line(result: Result[Any]) -> str:
     assert result.objective is not None
     facts = [f"objective {figure(result.objective)}"]
     facts.append("no bound" if result.bound is None else f"bound {figure(result.bound)}")
-    if result.gap:
-        facts.append(f"gap {figure(100 * result.gap)}%" if result.gap < 1e-4 else f"gap {result.gap:.2%}")
+    if result.gap and result.gap < 1e-4:
+        # Two decimals would show it as no gap.
+        facts.append(f"gap {figure(100 * result.gap)}%")
+    elif result.gap:
+        facts.append(f"gap {result.gap:.2%}")
     return f"{result.status.capitalize()}: {', '.join(facts)}"
 
 

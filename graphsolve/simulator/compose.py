@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -70,10 +71,10 @@ def compose(scene: Scene, bare: bool = False) -> Drawing:
         window,
         fitting.box,
         fitting.margin,
-        None if scene.grid is None else (_image(scene.grid), fitting.box),
+        None if scene.grid is None else _image(scene.grid),
         [*fitting.ruling(), *shapes, *(items for items in fitted if isinstance(items, Texts))],
         [items for items in fitted if isinstance(items, Tags)],
-        [] if bare else panel(scene),
+        list if bare else partial(panel, scene),
         _spots(shapes, scene.last, fitting.box) if scene.track is None else fitting.pixels(scene.track),
         fitting.scale,
         fitting.shift,
@@ -201,17 +202,16 @@ class _Fitting:
             width = Scaled(thinned.at(), thinned.least, width.most)
         strokes = Strokes(since, until, tails, heads, layer.colour, width, opacity, layer.dashed, True)
         lasting = int(np.count_nonzero(until == FOREVER))
-        return (
-            [strokes, *self._arrows(strokes, lasting)]
-            if layer.arrows and lasting <= _MOST_ARROWS
-            else [strokes]
-        )
+        if layer.arrows and lasting <= _MOST_ARROWS:
+            return [strokes, *self._arrows(strokes, lasting)]
+        return [strokes]
 
     def _arrows(self, lines: Strokes, lasting: int) -> Iterator[Stamps]:
         spans = lines.heads - lines.points
         lengths, angles = np.hypot(*spans.T), np.arctan2(*spans.T[::-1])
         # Past the middle, where there is room, so that two ways along one edge show two arrows.
         points = lines.points + spans * np.where(lengths > 7 * self._radius.at(), 0.64, 0.5)[:, None]
+        # A long line gets an arrow that shows at any zoom. On a short one that would hide the nodes.
         small = self._radius.times(0.6).within(0, 3.5 + 1.2 * lines.width.most)
         large = small.within(self._affordable(4 + 0.8 * lines.width.least, 4 * lasting), _UNLIMITED)
         long = lengths > 2 * self._radius.at() + 4 * large.at()

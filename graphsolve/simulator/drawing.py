@@ -7,8 +7,9 @@ Time runs from 0 to `Drawing.last`, and a whole number is that state. Between tw
 the map's new lines grow, and all else changes halfway.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -175,16 +176,21 @@ class Drawing:
     # What a view of the whole map must show, and the pixels that it needs around that.
     extent: Box
     margin: Scaled
-    image: tuple[Image, Box] | None
+    # It fills the extent.
+    image: Image | None
     map: list[AnyItems]
     tags: list[Tags]
-    # What a picture has around the map. The web page has its own.
-    panel: list[AnyItems]
+    lay_out_panel: Callable[[], list[AnyItems]]
     # Where the agent is in each state or, without an agent, where the last step happened.
     track: Points
     # A point of the scene times `scale`, plus `shift`, is its point on the page.
     scale: Points
     shift: Points
+
+    @cached_property
+    def panel(self) -> list[AnyItems]:
+        """What a picture has around the map. The web page has its own, and never asks for this."""
+        return self.lay_out_panel()
 
     @property
     def steps_per_second(self) -> float:

@@ -12,7 +12,7 @@ import numpy as np
 
 from graphsolve.simulator.drawing import Box, Drawing, Scaled, Tags
 from graphsolve.simulator.lettering import text_width, wrapped
-from graphsolve.simulator.obstacles import DIRECTIONS, SIDES, Obstacles, Rectangle, Taken, side_orders
+from graphsolve.simulator.obstacles import DIRECTIONS, SIDES, Obstacles, Rectangle, SpatialHash, side_orders
 
 LINE_HEIGHT, LARGEST_ZOOM = 1.2, 256
 # The size of letters in pixels, where there is room.
@@ -23,6 +23,7 @@ _LEADERS, _NARROWEST_LED = (1.5, 3, 4.5, 6.5, 9), 2.8
 _FEW_TAGS = 300
 # The share of a picture that its tags may fill before they all shrink.
 _COMFORTABLE_SHARE = 0.1
+# The levels of zoom, half an octave apart.
 _ZOOMS = [LARGEST_ZOOM * 2 ** (-level / 2) for level in range(22, -1, -1)]
 
 _Pair = tuple[float, float]
@@ -59,7 +60,7 @@ class Tag(NamedTuple):
         return x + self.offset[0], y + self.offset[1]
 
 
-class _Wish(NamedTuple):
+class _Unplaced(NamedTuple):
     """A tag that is yet to be placed. Its width and height are in letters, and its best side is first."""
 
     layer: Tags
@@ -94,13 +95,13 @@ class _Sheet:
 
     def __init__(self, marks: Obstacles, zoom: float) -> None:
         self._zoom = zoom
-        self._marks, self._tags = Taken(), Taken()
+        self._marks, self._tags = SpatialHash(), SpatialHash()
         for box in marks.squares(zoom):
             self._marks.add(box)
 
     def place(
         self,
-        wish: _Wish,
+        unplaced: _Unplaced,
         bounds: Rectangle,
         size: float = _SIZE,
         leader: float = 0,
@@ -108,12 +109,12 @@ class _Sheet:
     ) -> Tag | None:
         """Take the first side that is free and inside the bounds, if any is."""
         x, y, clearance = (
-            wish.point[0] * self._zoom,
-            wish.point[1] * self._zoom,
-            wish.clearance.at(self._zoom),
+            unplaced.point[0] * self._zoom,
+            unplaced.point[1] * self._zoom,
+            unplaced.clearance.at(self._zoom),
         )
-        width, height = size * wish.width, size * wish.height
-        for side in wish.sides:
+        width, height = size * unplaced.width, size * unplaced.height
+        for side in unplaced.sides:
             (across, down), (away_x, away_y) = SIDES[side], DIRECTIONS[side]
             left = x + away_x * (clearance + leader) + (across - 1) * width / 2
             top = y + away_y * (clearance + leader) + (down - 1) * height / 2
@@ -124,28 +125,29 @@ class _Sheet:
                 continue
             # A leader takes dots along its way, too close for a tag to fit between them.
             reaches = [clearance + step * size for step in range(math.ceil(leader / size))]
-            dots = [(x + away_x * reach, y + away_y * reach) * 2 for reach in reaches]
+            spots = [(x + away_x * reach, y + away_y * reach) for reach in reaches]
+            dots = [(dot_x, dot_y, dot_x, dot_y) for dot_x, dot_y in spots]
             if not any(map(self._tags.overlaps, dots)):
                 for taken in (box, *dots):
                     self._tags.add(taken)
-                return wish.placed(side, size, leader)
+                return unplaced.placed(side, size, leader)
         return None
 
 
-def _wishes(layer: Tags, drawing: Drawing, marks: Obstacles) -> list[_Wish]:
-    wishes = []
+def _unplaced(layer: Tags, drawing: Drawing, marks: Obstacles) -> list[_Unplaced]:
+    pending = []
     facts = zip(layer.texts, marks.clearances(layer.points), side_orders(layer.points, drawing), strict=True)
     for row, (text, clearance, sides) in enumerate(facts):
         lines = [text] if layer.centred else wrapped(text)
         width = max(text_width(line, layer.bold) for line in lines) + 0.3
         point, order = tuple(layer.points[row].tolist()), [0, *sides] if layer.centred else sides
-        wishes.append(_Wish(layer, row, point, lines, width, LINE_HEIGHT * len(lines), clearance, order))
-    return wishes
+        pending.append(_Unplaced(layer, row, point, lines, width, LINE_HEIGHT * len(lines), clearance, order))
+    return pending
 
 
-def _by_priority(drawing: Drawing, marks: Obstacles) -> list[list[_Wish]]:
+def _by_priority(drawing: Drawing, marks: Obstacles) -> list[list[_Unplaced]]:
     return [
-        _wishes(layer, drawing, marks) for layer in sorted(drawing.tags, key=lambda tags: not tags.urgent)
+        _unplaced(layer, drawing, marks) for layer in sorted(drawing.tags, key=lambda tags: not tags.urgent)
     ]
 
 
@@ -154,10 +156,14 @@ def _rectangle(box: Box, zoom: float, margin: float) -> Rectangle:
     return left - margin, top - margin, left + width + margin, top + height + margin
 
 
-def _share(wishes: list[_Wish], size: float, bounds: Rectangle) -> float:
+def _share(pending: list[_Unplaced], size: float, bounds: Rectangle) -> float:
     """Return the area of some tags as a share of all that there is."""
     left, top, right, bottom = bounds
-    return sum(wish.width * wish.height for wish in wishes) * size**2 / ((right - left) * (bottom - top))
+    return (
+        sum(unplaced.width * unplaced.height for unplaced in pending)
+        * size**2
+        / ((right - left) * (bottom - top))
+    )
 
 
 def for_picture(drawing: Drawing, smallest: float) -> list[Tag]:
@@ -177,14 +183,14 @@ def for_picture(drawing: Drawing, smallest: float) -> list[Tag]:
         if waiting[0].layer.urgent:
             tries.insert(1, (size, 0, True))
         for size, leader, over_marks in tries:
-            tags = [
-                None
-                if leader and wish.width < _NARROWEST_LED
-                else sheet.place(wish, bounds, size, leader, over_marks)
-                for wish in waiting
-            ]
-            placed += filter(None, tags)
-            waiting = [wish for wish, tag in zip(waiting, tags, strict=True) if tag is None]
+            rest = []
+            for unplaced in waiting:
+                may_try = not leader or unplaced.width >= _NARROWEST_LED
+                if may_try and (tag := sheet.place(unplaced, bounds, size, leader, over_marks)):
+                    placed.append(tag)
+                else:
+                    rest.append(unplaced)
+            waiting = rest
     return placed
 
 
@@ -193,10 +199,10 @@ def for_page(drawing: Drawing, frame: Box) -> list[Tag]:
     if not drawing.tags:
         return []
     marks = Obstacles(drawing)
-    wishes = [wish for layer in _by_priority(drawing, marks) for wish in layer]
+    pending = [unplaced for layer in _by_priority(drawing, marks) for unplaced in layer]
     levels: list[tuple[float, list[Tag | None]]] = []
-    for zoom in _ZOOMS[:: 1 if len(wishes) <= _FEW_TAGS else 2]:
-        levels.append((zoom, _level(wishes, marks, zoom, _rectangle(frame, zoom, drawing.margin.at(zoom)))))
+    for zoom in _ZOOMS if len(pending) <= _FEW_TAGS else _ZOOMS[::2]:
+        levels.append((zoom, _level(pending, marks, zoom, _rectangle(frame, zoom, drawing.margin.at(zoom)))))
         if zoom > 1 and all(levels[-1][1]):
             break
     ends = [*(zoom for zoom, _ in levels[1:]), 2 * LARGEST_ZOOM]
@@ -209,17 +215,19 @@ def for_page(drawing: Drawing, frame: Box) -> list[Tag]:
     return placed
 
 
-def _level(wishes: list[_Wish], marks: Obstacles, zoom: float, bounds: Rectangle) -> list[Tag | None]:
-    crowded = len(wishes) > _FEW_TAGS and _share(wishes, _SIZE, bounds) > 0.5
-    if crowded and not wishes[0].layer.urgent:
-        return [None] * len(wishes)
+def _level(pending: list[_Unplaced], marks: Obstacles, zoom: float, bounds: Rectangle) -> list[Tag | None]:
+    crowded = len(pending) > _FEW_TAGS and _share(pending, _SIZE, bounds) > 0.5
+    if crowded and not pending[0].layer.urgent:
+        return [None] * len(pending)
     sheet = _Sheet(marks, zoom)
 
-    def place(wish: _Wish) -> Tag | None:
-        if crowded and not wish.layer.urgent:
+    def place(unplaced: _Unplaced) -> Tag | None:
+        if crowded and not unplaced.layer.urgent:
             return None
         # Most screens have room beyond the bounds on two sides.
-        tag = sheet.place(wish, bounds) or sheet.place(wish, _ANYWHERE)
-        return sheet.place(wish, bounds, over_marks=True) if tag is None and wish.layer.urgent else tag
+        tag = sheet.place(unplaced, bounds) or sheet.place(unplaced, _ANYWHERE)
+        return (
+            sheet.place(unplaced, bounds, over_marks=True) if tag is None and unplaced.layer.urgent else tag
+        )
 
-    return list(map(place, wishes))
+    return list(map(place, pending))

@@ -60,7 +60,7 @@ def _palette(drawing: Drawing) -> Image.Image:
     names += [tags.colour for tags in drawing.tags]
     values = [value for name in dict.fromkeys(names) if name for value in ImageColor.getrgb(name)]
     if drawing.image is not None:
-        values += drawing.image[0].quantize(6).getpalette() or []
+        values += drawing.image.quantize(6).getpalette() or []
     colours = own = np.reshape(values, (-1, 3))
     paper, ink = 0, 2
     shares = [(paper, 0.5), (paper, 0.25), (paper, 0.75), (ink, 0.33), (ink, 0.66)]

@@ -25,7 +25,7 @@ _CELL = 64
 Rectangle = tuple[float, float, float, float]
 
 
-class Taken:
+class SpatialHash:
     """Rectangles, filed in the cells of a grid."""
 
     def __init__(self) -> None:

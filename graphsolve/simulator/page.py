@@ -101,6 +101,6 @@ def _readout(readout: Readout) -> dict[str, Any]:
 def _image(drawing: Drawing) -> dict[str, Any] | None:
     if drawing.image is None:
         return None
-    (image, box), file = drawing.image, io.BytesIO()
+    image, box, file = drawing.image, drawing.extent, io.BytesIO()
     (image if drawing.scale[1] > 0 else ImageOps.flip(image)).save(file, "png")
     return {"address": f"data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}", "box": box}

@@ -28,6 +28,7 @@ from graphsolve.simulator.lettering import text_width
 _SIDE, _MARGIN, _FOOT = 300, 28, 84
 _ROOM = _SIDE - 2 * _MARGIN
 _KEY_PITCH, _KEY_HEIGHT, _KEY_SIZE, _KEY_INDENT = 27, 250, 14.5, 30
+_CROWDED_KEY_PITCH, _CROWDED_KEY_SIZE = 24, 13
 _READOUT_PITCH = 76
 _SUBTITLE_WIDTH = 32
 _LONGEST_CAPTION = 200
@@ -121,7 +122,8 @@ def _readout(readout: Readout, top: float, scale: float) -> Iterator[AnyItems]:
 def _key(entries: dict[str, Look]) -> tuple[list[AnyItems], float]:
     """Lay the key out at the foot of the page, and return its top. Short entries may share a row."""
     crowded = len(entries) * _KEY_PITCH > _KEY_HEIGHT - 30
-    size, half = _KEY_SIZE - 1.5 * crowded, _ROOM / 2
+    size, widest_pitch = (_CROWDED_KEY_SIZE, _CROWDED_KEY_PITCH) if crowded else (_KEY_SIZE, _KEY_PITCH)
+    half = _ROOM / 2
     rows: list[list[str]] = []
     for legend in entries:
         pair = [*rows[-1], legend] if rows and crowded else []
@@ -129,7 +131,7 @@ def _key(entries: dict[str, Look]) -> tuple[list[AnyItems], float]:
             rows[-1] = pair
         else:
             rows.append([legend])
-    pitch = min(_KEY_PITCH - 3 * crowded, _KEY_HEIGHT / max(len(rows), 1))
+    pitch = min(widest_pitch, _KEY_HEIGHT / max(len(rows), 1))
     top = HEIGHT - 12 - pitch * len(rows)
     items: list[AnyItems] = []
     for row, legends in enumerate(rows):

@@ -175,7 +175,7 @@ def set_stage(axes: Axes, drawing: Drawing) -> Layers:
     """Fill the axes with a drawing. Return the artist for all that changes, which is drawn last."""
     axes.set_axis_off()
     if drawing.image is not None:
-        image, (left, top, width, height) = drawing.image
+        image, (left, top, width, height) = drawing.image, drawing.extent
         axes.imshow(
             np.asarray(image),
             extent=(left, left + width, top + height, top),

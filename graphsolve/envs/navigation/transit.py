@@ -171,7 +171,7 @@ class TransitEnv(TaskEnv):
         for number, (kind, seconds, stop, route, onward) in enumerate(choices, 1):
             bound_for = stop if kind <= 2 or onward == NONE else onward
             line = "" if route == NONE else f"{shortened(feed.route_names[route], 8)} to "
-            name = shortened(feed.stop_names[bound_for] or feed.stop_ids[bound_for], 14)
+            name = shortened(feed.name_of(bound_for), 14)
             label = f"{number}: {_KINDS[kind - 1]} {self.problem.moment(here[1] + seconds):%H:%M}"
             scene.readouts.append(Readout(label, [line + name]))
         return scene

@@ -145,7 +145,7 @@ function paintBackdrop() {
   if (wanted === backdropShows) return;
   backdropShows = wanted;
   const [width, height] = [view.width, view.height].map((size) => Math.max(1, Math.round(size * devicePixelRatio)));
-  if (width !== backdrop.width || height !== backdrop.height || width !== canvas.width) {
+  if (width !== backdrop.width || height !== backdrop.height) {
     for (const each of [canvas, backdrop]) Object.assign(each, { width, height });
   }
   const pen = penFor(backdrop);

@@ -117,6 +117,10 @@ class Stops:
             )
         return found
 
+    def name_of(self, stop: int) -> str:
+        """Return a stop's name, or its id if it has none."""
+        return str(self.stop_names[stop] or self.stop_ids[stop])
+
     def describe(self, stop: int) -> str:
         """Return a stop as messages show it."""
         name = self.stop_names[stop]
